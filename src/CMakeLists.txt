@@ -17,6 +17,7 @@ add_library(kyoho_core OBJECT
   devices/merge.cpp
   gravity.cpp
   integrator/block_forces.cpp
+  integrator/block_prediction.cpp
   integrator/checkpoint.cpp
   integrator/checkpoint_format.cpp
   integrator/cluster_in_field.cpp

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "integrator/hermite.hpp"
+#include "integrator/block_prediction.hpp"
 
 namespace kyoho {
 namespace {
@@ -71,16 +71,6 @@ void BlockForces::store(const StepBlock& block) {
       gravity_.store(addresses_[block.rows[i]], state_.sources[block.rows[i]]);
   }
   in_gravity_ += Clock::now() - began;
-}
-
-template <int order>
-void BlockForces::predict(StepBlock& block, double time) const {
-  for (int i = 0; i < block.count; ++i) {
-    if (i + fetch_ahead < block.count) fetch<order>(state_.sources[block.rows[i + fetch_ahead]]);
-    const Source& source = state_.sources[block.rows[i]];
-    const auto motion = Hermite<order>::predict(source, time - source.time);
-    for (int k = 0; k < order / 2; ++k) block.motion[k][i] = motion[k];
-  }
 }
 
 void BlockForces::choose_radii(StepBlock& block, double time, Purpose purpose) {
@@ -191,7 +181,7 @@ void BlockForces::renew_groups(const StepBlock& block, double time) {
 void BlockForces::evaluate(StepBlock& block, double time, Purpose purpose) {
   if (block.count == 0) return;
   const RunRules& rules = state_.rules;
-  with_order(state_.order, [&](auto order) { predict<order>(block, time); });
+  predict_targets(state_, block, time);
   if (rules.has_fields()) fields_.evaluate(block, time);
   block.noise.clear();
   block.has_lists = false;

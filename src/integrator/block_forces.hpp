@@ -44,8 +44,6 @@ class BlockForces {
   [[nodiscard]] double seconds_in_gravity() const { return in_gravity_.count(); }
 
  private:
-  template <int order>
-  void predict(StepBlock& block, double time) const;
   void choose_radii(StepBlock& block, double time, Purpose purpose);
   /// Gives `Gravity` its sources again, if the device loop has moved on from them.
   void refresh_gravity();
@@ -68,15 +66,5 @@ class BlockForces {
   bool is_gravity_stale_ = true;
   std::chrono::duration<double> in_gravity_{};
 };
-
-/// A block's rows lie all over memory, so each is fetched this many targets early.
-inline constexpr int fetch_ahead = 8;
-
-template <int order>
-void fetch(const Source& source) {
-  for (int k = 0; k < order; k += 2) __builtin_prefetch(&(source.*source_motion[k]));
-  __builtin_prefetch(&source.time);
-  __builtin_prefetch(&(source.*source_motion[order - 1])[2]);
-}
 
 }  // namespace kyoho

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "integrator/block_forces.hpp"
+#include "integrator/block_prediction.hpp"
 #include "integrator/hermite.hpp"
 
 namespace kyoho {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstring>
 
-#include "integrator/block_forces.hpp"
+#include "integrator/block_prediction.hpp"
 #include "integrator/massless_limits.hpp"
 
 namespace kyoho {
