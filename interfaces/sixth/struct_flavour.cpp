@@ -17,7 +17,7 @@ namespace legacy = kyoho::legacy;
 namespace sixth = kyoho::sixth;
 
 // The structs of one call as the arrays that the core takes.
-class Batch {
+class CallArrays {
  public:
   kyoho::Targets gather(int count, const predictor* in, bool target_eps2) {
     for (auto& vectors : motion_) vectors.resize(count);
@@ -85,10 +85,10 @@ void calculate(const char* call, int ni, const predictor* in, Force* out, int nj
     const kyoho::Request request = sixth::request_for(nj, source_eps2);
     if (legacy::target_count(&ni) == 0) return;
     legacy::needed(out, "out");
-    auto& batch = legacy::lasting<Batch>();
-    sixth::gravity().start(batch.gather(ni, legacy::needed(in, "in"), !source_eps2), request);
-    sixth::gravity().finish(batch.outputs());
-    batch.scatter(out, source_eps2);
+    auto& arrays = legacy::lasting<CallArrays>();
+    sixth::gravity().start(arrays.gather(ni, legacy::needed(in, "in"), !source_eps2), request);
+    sixth::gravity().finish(arrays.outputs());
+    arrays.scatter(out, source_eps2);
   });
   if (status != 0 && out != nullptr && ni <= kyoho::max_targets) {
     std::fill_n(out, ni, Force{{NAN, NAN, NAN}, {NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN, -1, NAN});

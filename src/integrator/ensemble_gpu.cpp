@@ -9,12 +9,12 @@ namespace kyoho {
 namespace {
 
 /// The members that one kernel can advance.
-struct Batch {
+struct SameKernel {
   std::vector<EnsembleMember*> members;
   std::vector<LoopDevice*> devices;
 };
 
-void advance(const Batch& batch) {
+void advance(const SameKernel& batch) {
   std::optional<Error> failure;
   try {
     batch.devices[0]->run_together(batch.devices);
@@ -34,13 +34,13 @@ void advance(const Batch& batch) {
 }  // namespace
 
 void advance_on_one_gpu(const std::vector<EnsembleMember*>& members) {
-  std::map<std::pair<Order, Precision>, Batch> batches;
+  std::map<std::pair<Order, Precision>, SameKernel> batches;
   std::vector<EnsembleMember*> others;
   for (EnsembleMember* member : members) {
     member->attempt([&] {
       LoopDevice* device = SharedLaunch::prepare(*member->integrator, member->until);
       if (device == nullptr) return others.push_back(member);
-      Batch& batch = batches[{device->options().order, device->options().precision}];
+      SameKernel& batch = batches[{device->options().order, device->options().precision}];
       batch.members.push_back(member);
       batch.devices.push_back(device);
     });

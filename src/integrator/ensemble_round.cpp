@@ -23,9 +23,9 @@ void sort_by_wait(Members& members) {
                    [](const auto* a, const auto* b) { return a->last_turn < b->last_turn; });
 }
 
-class Round {
+class EnsembleRound {
  public:
-  Round(const Members& members, const Ensemble::Planner& planner) : planner_(planner) {
+  EnsembleRound(const Members& members, const Ensemble::Planner& planner) : planner_(planner) {
     std::map<int, Members> by_gpu;
     for (EnsembleMember* member : members) {
       member->gpu ? by_gpu[*member->gpu].push_back(member) : queue_.push_back(member);
@@ -121,7 +121,7 @@ class Round {
 void run_round(std::vector<EnsembleMember*> members, const Ensemble::Planner& planner) {
   if (members.empty()) return;
   sort_by_wait(members);
-  Round(members, planner).run();
+  EnsembleRound(members, planner).run();
 }
 
 }  // namespace kyoho

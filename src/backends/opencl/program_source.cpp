@@ -27,7 +27,7 @@ std::string error_line(std::string text) {
 /// them are included, after conditions, comments and macros, is for the compiler to find.
 class HeaderCollector {
  public:
-  std::map<std::string, Header> headers;
+  std::map<std::string, IncludedFile> headers;
 
   /// Returns the macro of the new header.
   std::string add_user_file(const fs::path& path, const std::string& text) {
@@ -52,7 +52,7 @@ class HeaderCollector {
     return fs::canonical(path, ignored);
   }
 
-  std::string add(const std::string& key, Header header) {
+  std::string add(const std::string& key, IncludedFile header) {
     const auto entry = macros_.emplace(key, "KYOHO_FILE_" + std::to_string(macros_.size())).first;
     headers.emplace(entry->second, std::move(header));
     return entry->second;

@@ -5,7 +5,7 @@
 
 namespace kyoho::opencl {
 
-struct Header {
+struct IncludedFile {
   std::string text;
   std::string origin;  ///< what messages call it
 };
@@ -14,7 +14,8 @@ struct Header {
 /// spaces, and their caches overlook a change in a file that they opened themselves.
 struct ProgramSource {
   std::string text;
-  std::map<std::string, Header> headers;  ///< by the macros that stand for their paths in the texts
+  std::map<std::string, IncludedFile>
+      headers;  ///< by the macros that stand for their paths in the texts
 };
 
 /// A user's kernel file with every file that it may include, or the stock kernels if `path` is
