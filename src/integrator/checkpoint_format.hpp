@@ -6,6 +6,7 @@
 
 #include "integrator/integrator_state.hpp"
 #include "kyoho/integrator.hpp"
+#include "support/checkpoint_magic.hpp"
 
 namespace kyoho {
 
@@ -25,10 +26,6 @@ struct Checkpoint::Contents {
   SavedRun run;
   std::string name;  ///< for messages
 };
-
-/// The first bytes of every checkpoint. docs/files.md gives the format.
-inline constexpr std::string_view checkpoint_magic = "KYOHOCKP";
-inline constexpr std::string_view ensemble_magic = "KYOHOENS";
 
 /// The file's bytes, or only the first of them if it does not begin with `magic`.
 std::string read_checkpoint_file(const std::string& path, std::string_view magic);

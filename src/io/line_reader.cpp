@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "integrator/checkpoint_format.hpp"
 #include "kyoho/error.hpp"
+#include "support/checkpoint_magic.hpp"
 #include "support/text.hpp"
 
 namespace kyoho::io {
@@ -73,6 +73,7 @@ bool LineReader::fill() {
   if (low_byte_ >= 0) narrow(chunk, low_byte_);
   if (chunk.find('\0') != std::string::npos) {
     if (remove_prefix(chunk, checkpoint_magic)) fail(0, 0, "a checkpoint, for `kyoho resume`");
+    if (remove_prefix(chunk, ensemble_magic)) fail(0, 0, "an ensemble's checkpoint, not particles");
     fail(0, 0, "not a text file. " + what_to_try(chunk));
   }
   buffer_.erase(0, std::exchange(begin_, 0)).append(chunk);
