@@ -112,6 +112,10 @@ Settings::Settings(const Options& options) : ranks(options.ranks) {
   verbose = checked(given.verbose, verbose_range).value_or(1);
 }
 
+std::string kernel_file(const Options& options) {
+  return options.kernel ? *options.kernel : overridden_by_environment({}).kernel.value_or("");
+}
+
 std::optional<bool> device_loop_setting() {
   const char* variable = "KYOHO_DEVICE_LOOP";
   const std::optional<std::string> text = environment(variable);

@@ -18,6 +18,9 @@ struct Settings {
   std::shared_ptr<Ranks> ranks;
 };
 
+/// The user's, from the options or else from KYOHO_KERNEL; empty if there is none.
+std::string kernel_file(const Options& options);
+
 /// KYOHO_DEVICE_LOOP. Unset, the integrator chooses.
 std::optional<bool> device_loop_setting();
 

@@ -11,6 +11,8 @@
 
 namespace kyoho {
 
+bool are_same_units(double one, double other) { return std::abs(one / other - 1) <= 1e-3; }
+
 struct Particles::Columns {
   std::int64_t snapshot = 0;
   double time = 0;

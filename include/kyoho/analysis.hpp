@@ -18,6 +18,10 @@ struct MutualForces {
   std::optional<std::pair<int, int>> coincident;
 };
 
+/// The order at which to sum potentials: `Order::acceleration`, unless a user's kernel file is in
+/// force, which may hold only the order of the options.
+KYOHO_API Order order_for_potentials(const Options& options = {});
+
 /// Replaces the sources of `gravity` with the particles.
 KYOHO_API MutualForces mutual_forces(const Particles& particles, const ForceLaw& law,
                                      Gravity& gravity);

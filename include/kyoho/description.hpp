@@ -105,6 +105,8 @@ class KYOHO_API Description {
   /// mass. Massless particles may be members.
   [[nodiscard]] const std::vector<int>& members() const;
   [[nodiscard]] double bound_mass() const;
+  /// That of `core`, or the members' own density centre if they have under half of the mass.
+  [[nodiscard]] Vec3 bound_centre() const;
   /// That of the members' centre of mass.
   [[nodiscard]] Vec3 velocity() const;
   /// For each row, the energy per unit of mass at that velocity, in the members' potential.
@@ -118,7 +120,7 @@ class KYOHO_API Description {
   /// For each fraction, the least radius about `core().centre()` that holds so much of all the
   /// mass.
   [[nodiscard]] std::vector<double> lagrangian_radii(const std::vector<double>& fractions) const;
-  /// The same for the members alone, about their own centre if they have under half of the mass.
+  /// The same for the members alone, about `bound_centre`.
   [[nodiscard]] std::vector<double> bound_lagrangian_radii(
       const std::vector<double>& fractions) const;
 

@@ -67,6 +67,10 @@ class KYOHO_API Particles {
   std::unique_ptr<Columns> columns_;
 };
 
+/// Whether two values of G agree to 0.1%. Tables of constants differ in their later digits, and
+/// files get rounded.
+KYOHO_API bool are_same_units(double one, double other);
+
 /// The two numbers of Newton's law with Plummer's softening.
 struct ForceLaw {
   double softening = 0;  ///< a length, not squared

@@ -50,10 +50,8 @@ std::optional<std::pair<int, int>> first_coincident(int rows, const NearestStars
 
 Options options_for_potentials() {
   Options options;
-  const Options environment = overridden_by_environment({});
-  // A user's kernel file may hold only the usual order.
-  options.order = environment.kernel ? Order::fourth : Order::acceleration;
-  options.precision = environment.precision.value_or(Precision::double_single);
+  options.order = order_for_potentials();
+  options.precision = overridden_by_environment({}).precision.value_or(Precision::double_single);
   return options;
 }
 
@@ -159,6 +157,14 @@ struct Description::Results {
     if (const double binding = -bound.potential_energy(); binding > 0)
       virial_ratio = kinetic / binding;
   }
+
+  /// The particles, with no mass but the members'.
+  [[nodiscard]] Particles bound_stars() const {
+    Particles bound = particles;
+    bound.mass().assign(bound.size(), 0);
+    for (const int row : members) bound.mass()[row] = particles.mass()[row];
+    return bound;
+  }
 };
 
 Description::Description(const Particles& particles, const DescriptionSettings& settings,
@@ -182,20 +188,20 @@ double Description::kt() const { return results_->kt; }
 double Description::virial_ratio() const { return results_->virial_ratio; }
 std::optional<std::pair<int, int>> Description::coincident() const { return results_->coincident; }
 
+Vec3 Description::bound_centre() const {
+  // The centre of all the stars may lie outside a remnant that its tails outweigh.
+  const std::vector<double>& all = results_->particles.mass();
+  if (2 * bound_mass() >= std::accumulate(all.begin(), all.end(), 0.0)) return core().centre();
+  return ClusterCore(results_->bound_stars(), results_->neighbours).centre();
+}
+
 std::vector<double> Description::lagrangian_radii(const std::vector<double>& fractions) const {
   return lagrangian_radii_about(core().centre(), results_->particles, fractions);
 }
 
 std::vector<double> Description::bound_lagrangian_radii(
     const std::vector<double>& fractions) const {
-  Particles bound = results_->particles;
-  bound.mass().assign(bound.size(), 0);
-  for (const int row : members()) bound.mass()[row] = results_->particles.mass()[row];
-  // The centre of all the stars may lie outside a remnant that its tails outweigh.
-  const std::vector<double>& all = results_->particles.mass();
-  const bool is_remnant = 2 * bound_mass() < std::accumulate(all.begin(), all.end(), 0.0);
-  const Vec3 centre = (is_remnant ? ClusterCore(bound, results_->neighbours) : core()).centre();
-  return lagrangian_radii_about(centre, bound, fractions);
+  return lagrangian_radii_about(bound_centre(), results_->bound_stars(), fractions);
 }
 
 Binaries::Binaries() : columns_(std::make_shared<Columns>()) {}

@@ -1,9 +1,14 @@
 #include <numeric>
 
 #include "kyoho/analysis.hpp"
+#include "settings.hpp"
 #include "system_checks.hpp"
 
 namespace kyoho {
+
+Order order_for_potentials(const Options& options) {
+  return kernel_file(options).empty() ? Order::acceleration : options.order;
+}
 
 MutualForces mutual_forces(const Particles& particles, const ForceLaw& law, Gravity& gravity) {
   particles.check();

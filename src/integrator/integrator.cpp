@@ -10,6 +10,7 @@
 #include "integrator/host_loop.hpp"
 #include "integrator/integrator_settings.hpp"
 #include "integrator/shared_launch.hpp"
+#include "settings.hpp"
 #include "support/quiet_floats.hpp"
 #include "support/text.hpp"
 #include "system_checks.hpp"
@@ -25,10 +26,6 @@ auto reporting_memory(const Work& work) {
   } catch (const std::bad_alloc&) {
     throw Error(Status::out_of_memory, "out of host memory");
   }
-}
-
-std::string kernel_file(const Options& options) {
-  return options.kernel ? *options.kernel : overridden_by_environment({}).kernel.value_or("");
 }
 
 Options options_to_resume(const SavedRun& run, const std::string& name, Options options) {
@@ -95,8 +92,7 @@ struct Integrator::State {
     if (!meter) {
       Options exact = options;
       exact.precision = Precision::double_;
-      // A potential needs no derivatives, but a user's kernel file may hold only the order in use.
-      if (record.kernel.empty()) exact.order = Order::acceleration;
+      exact.order = order_for_potentials(options);
       meter.emplace(exact);
     }
     // Massless particles have no energy, and there may be millions.

@@ -8,7 +8,6 @@
 #include "io/own_tables.hpp"
 #include "io/remarks.hpp"
 #include "kyoho/limits.hpp"
-#include "system_checks.hpp"
 
 namespace kyoho::io {
 namespace {

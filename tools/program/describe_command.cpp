@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "input.hpp"
+#include "kyoho/analysis.hpp"
 #include "kyoho/output_file.hpp"
 #include "output_claims.hpp"
 

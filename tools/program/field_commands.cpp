@@ -27,11 +27,6 @@ Options FieldSettings::options(Order order, Precision otherwise) const {
   return options;
 }
 
-Order order_for_potentials() {
-  // A potential needs no derivatives, but a user's kernel file may hold only the usual order.
-  return overridden_by_environment({}).kernel ? Order::fourth : Order::acceleration;
-}
-
 void warn_of_coincidence(const std::optional<std::pair<int, int>>& rows,
                          const Particles& particles) {
   if (!rows || !world().is_root()) return;

@@ -20,7 +20,6 @@ struct FieldSettings {
   [[nodiscard]] Options options(Order order, Precision otherwise) const;
 };
 
-Order order_for_potentials();
 void warn_of_coincidence(const std::optional<std::pair<int, int>>& rows,
                          const Particles& particles);
 

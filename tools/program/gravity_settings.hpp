@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <optional>
 #include <string>
 
@@ -20,7 +19,7 @@ struct LawSettings {
   /// Without --G, the file's own G serves, or else 1. Warns if --G contradicts the file.
   [[nodiscard]] ForceLaw for_file(const Particles& particles, const std::string& name) const {
     const std::optional<double> stated = particles.gravitational_constant();
-    if (constant && stated && std::abs(*constant / *stated - 1) > 1e-3 && world().is_root()) {
+    if (constant && stated && !are_same_units(*constant, *stated) && world().is_root()) {
       fmt::print(stderr, "kyoho: warning: {} states that G is {}, but --G {} is used\n",
                  name == "-" ? "the input" : name, *stated, *constant);
     }

@@ -70,13 +70,11 @@ def _core_in(units: Units, found: _core.ClusterCore) -> Core:
 class Description:
     """A cluster's core, bound members and binaries, as `describe` finds them."""
 
-    def __init__(
-        self, found: _core.Description, packed: _core.Particles, units: Units, neighbours: int
-    ) -> None:
+    def __init__(self, found: _core.Description, packed: _core.Particles, units: Units) -> None:
         # Nothing compiled is kept, so that a description can be pickled.
-        self._units, self._neighbours = units, neighbours
+        self._units = units
         self._mass, self._position = packed.unpack()[:2]
-        self._centre = found.core().values()[0].tolist()
+        self._centre, self._bound_centre = found.core().values()[0].tolist(), found.bound_centre()
         core = _core_in(units, found.core())
         self.centre = core.centre
         self.core_radius, self.rms_core_radius = core.radius, core.rms_radius
@@ -97,9 +95,8 @@ class Description:
         If the members have less than half of the mass, theirs are about their own density centre.
         """
         mass = self._mass * self.bound if bound else self._mass
-        system, centre = pack(Particles(mass, self._position), Units()), self._centre
-        if 2 * mass.sum() < self._mass.sum():
-            centre = _core.ClusterCore(system, self._neighbours).values()[0].tolist()
+        system = pack(Particles(mass, self._position), Units())
+        centre = self._bound_centre if bound else self._centre
         find = partial(_core.lagrangian_radii_about, centre, system)
         return self._units.give(_radii(find, fractions), "length")
 
@@ -138,7 +135,7 @@ def describe(
         found = _core.describe(packed, length, units.G, *limits, gravity._core)
     if (pair := found.coincident()) is not None:
         warn(f"particles {pair[0]} and {pair[1]} are at one place; their pair is left out")
-    return Description(found, packed, units, neighbours)
+    return Description(found, packed, units)
 
 
 def core(particles: Particles, *, neighbours: int = 7) -> Core:

@@ -20,6 +20,7 @@ OUTCOMES: tuple[Outcome, ...] = ("not_yet", "reached", "stopped", "failed")
 
 
 def _same_constant(first: float | None, other: float | None) -> bool:
+    """Only rounding may differ, since every system is run with the G of the first."""
     if (unit := unit_of(first)) is not None and unit_of(other) is not None:
         first, other = (value_in("G", G, unit) for G in (first, other))
     elif unit is not None or unit_of(other) is not None:

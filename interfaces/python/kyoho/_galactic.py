@@ -8,6 +8,7 @@ import numpy as np
 
 from ._arguments import Reals
 from ._callbacks import FieldFunction
+from ._core import are_same_units
 from ._errors import InputError, Status
 from ._quantities import Quantity
 from ._units import PhysicalUnits, Units
@@ -21,7 +22,7 @@ def _refusal(cause: str) -> InputError:
 
 def _check_own_units(units: Units, G: float, system: str) -> None:
     """Bare numbers must be in the potential's units, of which G is the only sign."""
-    if not math.isnan(units.G) and not math.isclose(units.G, G, rel_tol=1e-3):
+    if not math.isnan(units.G) and not are_same_units(units.G, G):
         raise _refusal(
             f"bare numbers are taken in {system}, where G is {G:.6g}, but G is {units.G:.6g};"
             " for other units, give the particles and G as astropy quantities"

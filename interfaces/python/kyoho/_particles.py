@@ -117,7 +117,7 @@ class Particles(Tabular):
         if constants := [part.G for part in parts if part.G is not None]:
             whole.G = constants[0]
             each = value_in("G", constants, unit_of(constants))
-            if not np.allclose(each, each[0], rtol=1e-3, atol=0):
+            if not all(_core.are_same_units(G, each[0]) for G in each):
                 raise InputError("the systems differ in their G, and so in their units")
         arrays = [part._arrays() for part in parts]
         for name in ("mass", "position", "velocity"):

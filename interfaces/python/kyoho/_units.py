@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 from ._arguments import number
+from ._core import are_same_units
 from ._errors import InputError, Status, UnitWarning, warn
 from ._quantities import Unit, unit_of, value_in
 
@@ -52,8 +53,7 @@ class Units:
         if G is None or (unit_of(G) is not None) != isinstance(self, PhysicalUnits):
             return None
         own = self.number("the particles' G", G, "G")
-        # Tables of constants differ in their later digits.
-        if abs(own / self.G - 1) > 1e-3:
+        if not are_same_units(own, self.G):
             warn(
                 f"G is {self.give(self.G, 'G'):.6g}, though the particles state {G:.6g}",
                 UnitWarning,

@@ -48,6 +48,7 @@ void bind_analysis(nb::module_& module) {
       .def("values", &core_values);
   nb::class_<Description>(module, "Description")
       .def("core", &Description::core)
+      .def("bound_centre", &Description::bound_centre, WithoutGil())
       .def("binaries", &binary_columns)
       .def("membership", &membership)
       .def("coincident", &Description::coincident);

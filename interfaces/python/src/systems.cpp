@@ -67,6 +67,7 @@ void bind_systems(nb::module_& module) {
              nb::arg().none(), nb::arg().none());
   module.def("read", &read);
   module.def("write", &write, WithoutGil());
+  module.def("are_same_units", &are_same_units);
   module.def("totals_of", &totals_of);
 }
 
