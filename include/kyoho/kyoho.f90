@@ -60,6 +60,7 @@ module kyoho
     real(c_double) :: time = 0
     integer(c_int64_t) :: snapshot = 0
     real(c_double), allocatable :: radius(:)  ! only collisions need them
+    real(c_double) :: gravitational_constant = 0  ! G in their units; 0 if they state none
   end type
 
   type, bind(c), public :: kyoho_event_particle
@@ -82,7 +83,9 @@ module kyoho
     real(c_double) :: time = 0
     integer(c_int64_t) :: snapshot = 0
     type(c_ptr) :: id = c_null_ptr, mass = c_null_ptr, position = c_null_ptr, &
-      velocity = c_null_ptr, radius = c_null_ptr, owner = c_null_ptr
+      velocity = c_null_ptr, radius = c_null_ptr
+    real(c_double) :: gravitational_constant = 0
+    type(c_ptr) :: owner = c_null_ptr
   end type
 
   type, bind(c) :: c_settings
@@ -771,6 +774,7 @@ contains
     lent%size = c_sizeof(lent)
     lent%time = particles%time
     lent%snapshot = particles%snapshot
+    lent%gravitational_constant = particles%gravitational_constant
     if (allocated(particles%mass)) lent%count = size(particles%mass)
     agree = allocated(particles%position)
     if (agree) agree = all(shape(particles%position) == [3, lent%count])
@@ -806,6 +810,7 @@ contains
     call c_f_pointer(filled%velocity, velocity, [3, filled%count])
     call c_f_pointer(filled%id, id, [filled%count])
     particles = kyoho_particles(mass, position, velocity, id, filled%time, filled%snapshot)
+    particles%gravitational_constant = filled%gravitational_constant
     if (c_associated(filled%radius)) then
       call c_f_pointer(filled%radius, radius, [filled%count])
       particles%radius = radius

@@ -169,7 +169,8 @@ typedef struct kyoho_particles {
   int64_t snapshot;
   int64_t* id; /* null: numbered from 1 */
   double *mass, *position, *velocity /* null: at rest */;
-  double* radius; /* null: none */
+  double* radius;                /* null: none */
+  double gravitational_constant; /* G in the particles' units; 0: they state none */
   void* owner;
 } kyoho_particles;
 
@@ -214,7 +215,7 @@ typedef int (*kyoho_field_callback)(void* context, int count, const double* time
 typedef struct kyoho_integrator_settings {
   size_t size;
   double softening;              /* a length, not squared */
-  double gravitational_constant; /* 0: 1 */
+  double gravitational_constant; /* 0: that of the particles, or else 1 */
   double eta;                    /* 0: the order's default */
   double max_step;               /* 0: chosen from the system */
   int regularisation;            /* KYOHO_REGULARISATION_...; 0: on where it can be */

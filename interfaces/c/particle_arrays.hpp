@@ -14,6 +14,9 @@ inline Particles copy_of(const kyoho_particles* given) {
   Particles particles(arrays.count);
   particles.set_time(arrays.time);
   particles.set_snapshot(arrays.snapshot);
+  if (arrays.gravitational_constant != 0) {
+    particles.set_gravitational_constant(arrays.gravitational_constant);
+  }
   if (arrays.count == 0) return particles;
   const auto copy = [](auto& column, const void* from) {
     if (from != nullptr) std::memcpy(column.data(), from, column.size() * sizeof column[0]);
@@ -39,6 +42,7 @@ inline void fill(kyoho_particles& arrays, Particles particles) {
             reinterpret_cast<double*>(owner->position().data()),
             reinterpret_cast<double*>(owner->velocity().data()),
             owner->radius().empty() ? nullptr : owner->radius().data(),
+            owner->gravitational_constant().value_or(0),
             owner};
 }
 

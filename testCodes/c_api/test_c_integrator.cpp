@@ -11,7 +11,7 @@ namespace kyoho::test {
 TEST_CASE("the C integrator refuses bad arguments and hands over its warnings") {
   double mass[] = {3, 4, 5};
   double position[] = {1, 3, 0, -2, -1, 0, 1, -1, 0};
-  kyoho_particles three{sizeof three, 3, 0, 0, nullptr, mass, nullptr, nullptr, nullptr, nullptr};
+  kyoho_particles three{sizeof three, 3, 0, 0, {}, mass, {}, {}, {}, 0, {}};
   kyoho_integrator_settings settings{};
   settings.size = sizeof settings;
   settings.softening = 1e-6;
@@ -54,7 +54,7 @@ TEST_CASE("a C callback that fails is an error, after which the run goes on") {
   double mass[] = {1, 3};
   double position[] = {-1, 0, 0, 1, 0, 0};
   double radius[] = {0.5, -1};
-  kyoho_particles two{sizeof two, 2, 0, 0, nullptr, mass, position, nullptr, radius, nullptr};
+  kyoho_particles two{sizeof two, 2, 0, 0, {}, mass, position, {}, radius, 0, {}};
   int field_result = 0;
   const char* spec = "nonsense";
   kyoho_integrator_settings settings{};

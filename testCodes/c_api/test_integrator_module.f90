@@ -51,4 +51,12 @@ program test_integrator_module
   call must(kyoho_read_particles(read_back, 'module.txt', '_,m,vx,vy,vz,x,y,z', skip_lines=3))
   call check(all(abs(read_back%position - later%velocity) <= 0), 'columns')
 
+  pair%gravitational_constant = 4
+  call must(kyoho_write_particles(pair, 'module.txt'))
+  call must(kyoho_read_particles(read_back, 'module.txt'))
+  call must(kyoho_integrator_create(run, read_back, devices='cpu'))
+  call must(kyoho_integrator_energy(run, energy))
+  call check(abs(energy + 1) < 1e-10_dp, 'the G of a file reaches the run')
+  call kyoho_integrator_destroy(run)
+
 end program
