@@ -241,3 +241,10 @@ def test_hdf5_says_nothing_of_its_own_about_a_damaged_file(tmp_path: Path) -> No
 def test_a_gzip_bomb_is_refused_in_little_memory(tmp_path: Path, line: bytes) -> None:
     (tmp_path / "a").write_bytes(gzip.compress(line * 10**6) * 2000)
     assert "expands to more than the limit" in last_words(tmp_path)
+
+
+def test_an_hdf5_file_of_release_0_2_is_read_whole():
+    read = kyoho.read_particles(Path(__file__).parents[1] / "release/0.2/particles.hdf5")
+    assert (read.time, read.snapshot, read.G) == (1.5, 7, 4)
+    rows = np.column_stack([read.id, read.mass, read.position, read.velocity, read.radius])
+    assert rows.tolist() == [[5, 1, 1, 2, 3, 7, 8, 9, 0.25], [3, 2, 4, 5, 6, 10, 11, 12, 0.5]]

@@ -1,6 +1,7 @@
 """Astropy's quantities, against the same work in bare SI numbers."""
 
 import pickle
+from pathlib import Path
 import subprocess
 import sys
 
@@ -133,6 +134,13 @@ def test_a_run_takes_and_gives_quantities_also_after_a_checkpoint(tmp_path):
     (tmp_path / "run").write_bytes(saved.replace(b'"km / s"', b'"cm / s"'))
     with pytest.raises(kyoho.InputError, match="units is damaged"):
         kyoho.Integrator.resume(tmp_path / "run")
+
+
+def test_a_checkpoint_of_release_0_2_keeps_its_units():
+    run = kyoho.Integrator.resume(Path(__file__).parents[1] / "release/0.2/checkpoints/units.ckpt")
+    assert_close(run.time, 30 * u.day)
+    run.advance(np.pi / 2 * np.sqrt(u.au**3 / (G * u.Msun)))
+    assert_close(run.particles().position[1], [0, 1, 0] * u.au, atol=1e-6 * u.au)
 
 
 def test_a_checkpoint_keeps_units_of_the_callers_own(tmp_path):

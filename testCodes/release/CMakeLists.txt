@@ -1,5 +1,5 @@
-# The promises of release 0.1, which docs/compatibility.md states. Nothing in 0.1/ ever changes. Its
-# archive has that release's headers, and those of its examples and tests that need nothing else.
+# The promises that docs/compatibility.md states. Nothing in a release's folder ever changes. The
+# archive of 0.1 has its headers, and those of its examples and tests that need nothing else.
 set(frozen ${CMAKE_CURRENT_BINARY_DIR}/0.1)
 if(NOT EXISTS ${frozen})
   file(ARCHIVE_EXTRACT INPUT ${CMAKE_CURRENT_SOURCE_DIR}/0.1/sources.tar.gz DESTINATION ${frozen})
@@ -50,7 +50,7 @@ add_release_program(client_gravity gravity_user.cpp kyoho)
 add_release_program(client_sapporo sapporo_user.cpp sapporo)
 add_release_program(client_gpunb gpunb_user.c gpunb sapporo6th)
 add_release_program(client_gpunb_classic gpunb_classic_user.c gpunb_classic)
-set(steps layouts clients exports flags checkpoints)
+set(steps layouts clients exports flags checkpoints checkpoints_0.2)
 
 if(TARGET kyoho_mpi)
   find_package(MPI COMPONENTS CXX)

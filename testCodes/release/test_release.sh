@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds a build to the promises of release 0.1.
+# Holds a build to the promises of earlier releases.
 #
 #   test_release.sh STEP BUILD_DIRECTORY [MPIEXEC]
 set -euxo pipefail
@@ -103,6 +103,19 @@ step_checkpoints() {
       same_state state "$frozen/checkpoints/v1-order$order-at-1.txt" "${tolerance[$order]}"
     done
   done
+}
+
+# The cluster has binaries, two fields, radii, a massless particle and its own G. One merger is
+# behind it, and another and an escape lie ahead. The second of the ensemble's systems has failed.
+# Other vectors change the results by 2e-9.
+step_checkpoints_0.2() {
+  local saved=$frozen/../0.2/checkpoints
+  kyoho resume "$saved/v2-cluster.ckpt" --until 0.6 --output cluster.dat
+  kyoho resume "$saved/v2-past.ckpt" --until -3 --output past.dat
+  kyoho resume "$saved/ensemble.ckpt" --until 1 --output-dir . >summary || [[ $? == 1 ]]
+  [[ $(cut -d, -f2 summary | xargs) == "outcome reached failed reached" ]]
+  cat {cluster,past,one,two}.dat >state
+  same_state state "$saved/later.txt" 1e-6
 }
 
 rm -rf "${programs:?}/work/$1"
