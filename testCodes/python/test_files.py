@@ -243,7 +243,7 @@ def test_a_gzip_bomb_is_refused_in_little_memory(tmp_path: Path, line: bytes) ->
     assert "expands to more than the limit" in last_words(tmp_path)
 
 
-def test_an_hdf5_file_of_release_0_2_is_read_whole():
+def test_an_hdf5_file_of_release_0_2_is_read_whole() -> None:
     read = kyoho.read_particles(Path(__file__).parents[1] / "release/0.2/particles.hdf5")
     assert (read.time, read.snapshot, read.G) == (1.5, 7, 4)
     rows = np.column_stack([read.id, read.mass, read.position, read.velocity, read.radius])
