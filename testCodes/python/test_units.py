@@ -1,9 +1,9 @@
 """Astropy's quantities, against the same work in bare SI numbers."""
 
 import pickle
-from pathlib import Path
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
