@@ -99,6 +99,7 @@ endif()
 add_subdirectory(backends/cpu)
 add_subdirectory(backends/cuda)
 add_subdirectory(backends/opencl)
+add_subdirectory(integrator/lanes)
 
 kyoho_add_libraries(kyoho OBJECTS kyoho_core EXPORTS kyoho.map DESCRIPTION "${PROJECT_DESCRIPTION}")
 # CMake refuses a C++ feature in a parent project that has only C or Fortran.

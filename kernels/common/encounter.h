@@ -1,5 +1,7 @@
-/* The tests for close encounters. The including code defines KYOHO_FUNCTION, as for vectors.h. A
-   pull is G times a mass. */
+/* The tests for close encounters. The including code defines KYOHO_FUNCTION and `wide`, as for
+   corrector.h. A pull is G times a mass. */
+
+#include "logic.h"
 
 /* Two bodies with this total pull form a group inside this distance: that at which they deflect
    each other strongly, within bounds. */
@@ -11,7 +13,7 @@ KYOHO_FUNCTION double kyoho_close_distance(double pull, double per_pull, double 
 
 /* Whether two bodies this far apart could be a hard pair. `per_pull` is one over the squared speed
    that balances the system's gravity. */
-KYOHO_FUNCTION bool kyoho_is_hard_pair(double r2, double pull, double per_pull) {
+KYOHO_FUNCTION KYOHO_BOOL kyoho_is_hard_pair(wide r2, wide pull, double per_pull) {
   return r2 < (pull * per_pull) * (pull * per_pull);
 }
 

@@ -47,12 +47,6 @@ struct Hermite {
     return motion;
   }
 
-  static void set_motion(Source& source, const Motion& motion) {
-    for (int k = 0; k < order; ++k) {
-      for (int axis = 0; axis < 3; ++axis) (source.*source_motion[k])[axis] = motion[3 * k + axis];
-    }
-  }
-
   /// The position and its derivatives `dt` after the source's time: those that the force needs,
   /// unless another count is given.
   template <int count = terms>

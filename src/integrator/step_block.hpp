@@ -1,12 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
 
+#include "integrator/lanes/step_loops.hpp"
 #include "integrator/schedule.hpp"
 #include "kyoho/options.hpp"
 #include "kyoho/particles.hpp"
+#include "support/threads.hpp"
 
 namespace kyoho {
 
@@ -26,13 +29,22 @@ struct StepBlock {
     double noise;  ///< what the error of the derivatives amounts to in the acceleration
   };
 
-  StepBlock(Order order, bool massless)
-      : terms(static_cast<int>(order) / 2), is_massless(massless) {}
+  StepBlock(Order order, bool massless);
 
   /// Takes the head of a schedule's queue, or all of it.
   void fill(const Schedule& schedule, int targets);
   void fill(const Schedule& schedule) { fill(schedule, schedule.size()); }
   void fill(const std::vector<int>& targets);
+
+  /// Calls `work(loops, first, last)` for all the targets, on several threads if they are many.
+  template <class Work>
+  void share_out(const Work& work) const {
+    const int threads = count < least_threaded_targets ? 1 : host_threads();
+    if (threads == 1) return work(count < least_for_vectors ? *scalar_loops_ : *loops_, 0, count);
+    in_parts((count + most_lanes - 1) / most_lanes, threads, [&](int begin, int end) {
+      work(*loops_, begin * most_lanes, std::min(end * most_lanes, count));
+    });
+  }
 
   int terms;  ///< half the order
   bool is_massless;
@@ -54,7 +66,13 @@ struct StepBlock {
   NeighbourLists lists;  ///< its ids are rows
 
  private:
+  static const int least_threaded_targets;
+  static constexpr int least_for_vectors = 3;
+
   void resize(int targets);
+
+  const StepLoops* scalar_loops_;
+  const StepLoops* loops_;
 };
 
 }  // namespace kyoho
