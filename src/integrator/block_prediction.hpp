@@ -1,6 +1,8 @@
 // The first half of a Hermite step, for the targets of a block.
 #pragma once
 
+#include <cstddef>
+
 #include "integrator/integrator_state.hpp"
 #include "integrator/step_block.hpp"
 
@@ -10,13 +12,17 @@ namespace kyoho {
 void predict_targets(const IntegratorState& state, StepBlock& block, double time);
 
 /// A block's rows lie all over memory, so each is fetched this many targets early.
-inline constexpr int fetch_ahead = 8;
+inline constexpr int fetch_ahead = 24;
 
+/// Asks for the lines from a source's mass to its last derivative. The second-level cache can wait
+/// for more lines at once than the first.
 template <int order>
-void fetch(const Source& source) {
-  for (int k = 0; k < order; k += 2) __builtin_prefetch(&(source.*source_motion[k]));
-  __builtin_prefetch(&source.time);
-  __builtin_prefetch(&(source.*source_motion[order - 1])[2]);
+__attribute__((always_inline)) inline void fetch(const Source& source) {
+  constexpr std::size_t last = offsetof(Source, position) + order * sizeof(Vec3) - sizeof(double);
+  const char* bytes = reinterpret_cast<const char*>(&source);
+  for (std::size_t k = offsetof(Source, mass); k < last; k += 64)
+    __builtin_prefetch(bytes + k, 0, 2);
+  __builtin_prefetch(bytes + last, 0, 2);
 }
 
 }  // namespace kyoho

@@ -24,10 +24,11 @@ std::string spell(const Vec3& v) {
 }  // namespace
 
 template <int order>
-void ExternalFields::add_built_in(StepBlock& block) const {
+void ExternalFields::set_built_in(StepBlock& block, int first, int last) const {
+  for (int i = first; i < last; ++i) block.field[i] = {};
   for (const FieldSpec& field : state_.rules.fields) {
     const std::array<double, 3> numbers = field.with_constant(state_.law.constant);
-    for (int i = 0; i < block.count; ++i) {
+    for (int i = first; i < last; ++i) {
       std::array<double, 3 * order / 2> motion;
       for (int k = 0; k < order / 2; ++k)
         std::copy_n(block.motion[k][i].begin(), 3, &motion[3 * k]);
@@ -88,8 +89,10 @@ void ExternalFields::add_callback(StepBlock& block, double time) {
 }
 
 void ExternalFields::evaluate(StepBlock& block, double time) {
-  block.field.assign(block.count, {});
-  with_order(state_.order, [&](auto order) { add_built_in<order>(block); });
+  block.field.resize(block.count);
+  block.share_out([&](const StepLoops&, int first, int last) {
+    with_order(state_.order, [&](auto order) { set_built_in<order>(block, first, last); });
+  });
   if (state_.rules.callback != RunRules::Callback::none) add_callback(block, time);
   for (int i = 0; i < block.count; ++i) {
     double sum = block.field[i].potential;

@@ -27,7 +27,7 @@ class ExternalFields {
 
  private:
   template <int order>
-  void add_built_in(StepBlock& block) const;
+  void set_built_in(StepBlock& block, int first, int last) const;
   void add_callback(StepBlock& block, double time);
   /// Fills `accelerations_` and `potentials_` for `times_` and `points_`.
   void call_back();

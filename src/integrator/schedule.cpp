@@ -14,16 +14,38 @@ int Schedule::block_size_at(std::uint64_t block_tick) const {
 }
 
 void Schedule::requeue(const std::vector<Entry>& block, int count) {
-  std::array<int, deepest_level + 1> place{};
-  int deepest = 0;
-  for (int k = 0; k < count; ++k) {
-    ++place[block[k].level];
-    deepest = std::max(deepest, block[k].level);
+  // Neighbours mostly share a level, so each waits for the other's count. Working from both ends at
+  // once halves that wait.
+  std::array<int, deepest_level + 1> front{};
+  std::array<int, deepest_level + 1> back{};
+  const Entry* const entries = block.data();
+  std::uint64_t levels = 0;
+  const int half = count / 2;
+  for (int k = 0; k < half; ++k) {
+    const int first = entries[k].level;
+    const int last = entries[count - 1 - k].level;
+    ++front[first];
+    ++back[last];
+    levels |= std::uint64_t{1} << first | std::uint64_t{1} << last;
   }
-  for (int level = deepest, ahead = 0; ahead < count; --level) {
-    ahead += std::exchange(place[level], ahead);
+  if (count % 2 != 0) {
+    ++front[entries[half].level];
+    levels |= std::uint64_t{1} << entries[half].level;
   }
-  for (int k = 0; k < count; ++k) queue[place[block[k].level]++] = block[k];
+  for (int end = count; levels != 0; levels &= levels - 1) {
+    const int level = __builtin_ctzll(levels);
+    const int begin = end - front[level] - back[level];
+    back[level] = std::exchange(end, begin);
+    front[level] = begin;
+  }
+  Entry* const head = queue.data();
+  for (int k = 0; k < half; ++k) {
+    const Entry first = entries[k];
+    const Entry last = entries[count - 1 - k];
+    head[front[first.level]++] = first;
+    head[--back[last.level]] = last;
+  }
+  if (count % 2 != 0) head[front[entries[half].level]] = entries[half];
 }
 
 void Schedule::insert(const std::vector<Entry>& block, int count) {

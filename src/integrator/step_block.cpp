@@ -1,22 +1,6 @@
 #include "integrator/step_block.hpp"
 
-#include "backends/cpu/instruction_set.hpp"
-
 namespace kyoho {
-
-const int StepBlock::least_threaded_targets = 2048;
-
-StepBlock::StepBlock(Order order, bool massless)
-    : terms(static_cast<int>(order) / 2),
-      is_massless(massless),
-      scalar_loops_(&scalar_step_loops(order)),
-      loops_(scalar_loops_) {
-#ifdef __x86_64__
-  const cpu::InstructionSet* const chosen = &cpu::chosen_instruction_set();
-  if (chosen == &cpu::avx2) loops_ = &avx2_step_loops(order);
-  if (chosen == &cpu::avx512) loops_ = &avx512_step_loops(order);
-#endif
-}
 
 void StepBlock::resize(int targets) {
   count = targets;

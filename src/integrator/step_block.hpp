@@ -20,7 +20,8 @@ enum class Purpose {
   start,  ///< the same for particles that have no step yet
 };
 
-/// The targets of one force call and what they feel. The arrays may be longer than `count`.
+/// The targets of one force call and what they feel. The arrays may be longer than `count`,
+/// and those that `fill` sizes have room for `most_lanes` more.
 struct StepBlock {
   /// The external fields' part of the force on one target.
   struct FieldForce {
@@ -29,7 +30,12 @@ struct StepBlock {
     double noise;  ///< what the error of the derivatives amounts to in the acceleration
   };
 
-  StepBlock(Order order, bool massless);
+  StepBlock(Order order, bool massless) : StepBlock(order, massless, chosen_step_loops(order)) {}
+  StepBlock(Order order, bool massless, const StepLoops& loops)
+      : terms(static_cast<int>(order) / 2),
+        is_massless(massless),
+        scalar_loops_(&scalar_step_loops(order)),
+        loops_(&loops) {}
 
   /// Takes the head of a schedule's queue, or all of it.
   void fill(const Schedule& schedule, int targets);
@@ -39,7 +45,7 @@ struct StepBlock {
   /// Calls `work(loops, first, last)` for all the targets, on several threads if they are many.
   template <class Work>
   void share_out(const Work& work) const {
-    const int threads = count < least_threaded_targets ? 1 : host_threads();
+    const int threads = threads_for_block(count);
     if (threads == 1) return work(count < least_for_vectors ? *scalar_loops_ : *loops_, 0, count);
     in_parts((count + most_lanes - 1) / most_lanes, threads, [&](int begin, int end) {
       work(*loops_, begin * most_lanes, std::min(end * most_lanes, count));
@@ -66,7 +72,7 @@ struct StepBlock {
   NeighbourLists lists;  ///< its ids are rows
 
  private:
-  static const int least_threaded_targets;
+  /// One or two targets are done sooner one at a time.
   static constexpr int least_for_vectors = 3;
 
   void resize(int targets);

@@ -2,7 +2,7 @@ set(lane_sources steps_scalar.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   list(APPEND lane_sources steps_avx2.cpp steps_avx512.cpp)
 endif()
-target_sources(kyoho_core PRIVATE ${lane_sources})
+target_sources(kyoho_core PRIVATE step_loops.cpp ${lane_sources})
 
 # Every instruction set must give the same bits, so none may fuse a multiply with an add. The rest
 # is as for the CPU back end's vector loops.

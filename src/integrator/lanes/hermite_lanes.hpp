@@ -22,6 +22,9 @@ inline constexpr int time_place = place_of(offsetof(Source, time));
 inline constexpr int motion_place = place_of(offsetof(Source, position));
 static_assert(time_place == 1 && place_of(offsetof(Source, lock)) == motion_place + 21);
 
+/// So few sources stay in the second-level cache, and fetching them only takes time.
+inline constexpr int most_cached_rows = 2048;
+
 template <int order>
 struct HermiteLanes {
   using wide = Wide;
@@ -41,16 +44,21 @@ struct HermiteLanes {
 
   using Motion = std::array<Wide, 3 * order>;
 
+  /// Fetches the sources that will soon follow those of the targets from `i` on.
+  static HWY_INLINE void fetch_next(const Source* sources, const std::int32_t* rows, int i,
+                                    int first, int last) {
+    const int end = std::min(i + width + fetch_ahead, last);
+    for (int k = i == first ? i + width : i + fetch_ahead; k < end; ++k)
+      fetch<order>(sources[rows[k]]);
+  }
+
   /// The sources of the targets from `i` on. Lanes from `last` on get `spare`.
   template <class Record>
   static HWY_INLINE auto records_of(Record* sources, const std::int32_t* rows, int i, int last,
                                     Record& spare) {
     std::array<decltype(&spare.mass), width> records;
-    if (i + fetch_ahead + width <= last) {
-      for (int lane = 0; lane < width; ++lane) {
-        fetch<order>(sources[rows[i + fetch_ahead + lane]]);
-        records[lane] = &sources[rows[i + lane]].mass;
-      }
+    if (i + width <= last) {
+      for (int lane = 0; lane < width; ++lane) records[lane] = &sources[rows[i + lane]].mass;
     } else {
       for (int lane = 0; lane < width; ++lane) {
         records[lane] = &(i + lane < last ? sources[rows[i + lane]] : spare).mass;
@@ -69,7 +77,9 @@ struct HermiteLanes {
     static constexpr Source spare{};
     const Source* sources = state.sources.data();
     const std::int32_t* rows = block.rows.data();
+    const bool is_large = state.size() > most_cached_rows;
     for (int i = first; i < last; i += width) {
+      if (is_large) fetch_next(sources, rows, i, first, last);
       const auto records = records_of(sources, rows, i, last, spare);
       std::array<Wide, 2> mass_and_time;
       load_pair(records.data(), 0, mass_and_time.data());
@@ -135,10 +145,12 @@ struct HermiteLanes {
     const bool has_noise = !block.noise.empty() || !block.field.empty();
     Source* sources = state.sources.data();
     const std::int32_t* rows = block.rows.data();
+    const bool is_large = state.size() > most_cached_rows;
     Source spare;
     int collapsed = block.count;
     for (int i = first; i < last; i += width) {
       const unsigned active = all_lanes >> std::max(i + width - last, 0);
+      if (is_large) fetch_next(sources, rows, i, first, last);
       const auto records = records_of(sources, rows, i, last, spare);
       std::array<Wide, 2> mass_and_time;
       load_pair(records.data(), 0, mass_and_time.data());

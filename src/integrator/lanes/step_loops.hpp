@@ -25,4 +25,9 @@ const StepLoops& scalar_step_loops(Order order);
 const StepLoops& avx2_step_loops(Order order);
 const StepLoops& avx512_step_loops(Order order);
 
+/// Those of the CPU back end's instruction set, whichever device sums the forces.
+const StepLoops& chosen_step_loops(Order order);
+
+int threads_for_block(int targets);
+
 }  // namespace kyoho
