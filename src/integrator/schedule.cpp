@@ -14,6 +14,10 @@ int Schedule::block_size_at(std::uint64_t block_tick) const {
 }
 
 void Schedule::requeue(const std::vector<Entry>& block, int count) {
+  if (count == 1) {
+    queue[0] = block[0];
+    return;
+  }
   // Neighbours mostly share a level, so each waits for the other's count. Working from both ends at
   // once halves that wait.
   std::array<int, deepest_level + 1> front{};

@@ -61,9 +61,11 @@ Stepped step_with(const StepLoops& loops, const StepCase& step) {
     const Source& source = state.sources[rows[i]];
     const double miss = small(56);
     for (int k = 0; k < 3 * block.terms; ++k) {
+      const int derivative = 2 + k / 3;
       double force = 0;
-      for (int n = order - 1; n >= 2 + k / 3; --n) {
-        force = (source.*source_motion[n])[k % 3] + force * (1 - source.time) / (n - 1 - k / 3);
+      for (int n = order - 1; n >= derivative; --n) {
+        force =
+            (source.*source_motion[n])[k % 3] + force * (1 - source.time) / (n + 1 - derivative);
       }
       block.force[k / 3][i][k % 3] = force + miss * any();
     }
