@@ -21,7 +21,7 @@ inline constexpr int many_threads = 128;
 inline constexpr int sources_per_marker = 128;
 
 /// What `describe` reports. The kernels own the layout of their scratch memory.
-struct Description {
+struct KernelShape {
   int version;
   int tile_sources;
   int tile_bytes;
@@ -33,7 +33,7 @@ struct Description {
 };
 
 struct DescribeArguments {
-  Description* description;
+  KernelShape* description;
 };
 
 struct Sources {

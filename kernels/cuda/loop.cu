@@ -88,7 +88,7 @@ KYOHO_DEVICE void run_rounds(const LoopWorker<V>& worker) {
   int round = command.first_round;
   unsigned tag = command.tag;
   const int probes = (command.probe_count - worker.index + system.workers - 1) / system.workers;
-  DueStars<V> due{Header::of(1, probes, false), 1, -1};
+  DueStars<V> due{DueCount::of(1, probes, false), 1, -1};
 #pragma unroll 1
   for (;; ++tag) {
     const bool is_first = tag == command.tag;
@@ -104,14 +104,14 @@ KYOHO_DEVICE void run_rounds(const LoopWorker<V>& worker) {
     // The last warp is the least likely to have had stars to offer.
     if (worker.warp == Shape::warps - 1) {
       const bool is_late = steps && !is_first && hardware::cycles() > progress.deadline;
-      const Header own{due.header.bits | (hardware::ballot(is_late) != 0 ? Header::late : 0)};
+      const DueCount own{due.header.bits | (hardware::ballot(is_late) != 0 ? DueCount::late : 0)};
       system.workers <= warp_size
           ? agree_on_round<1>(worker, own, clock, round, tag)
           : agree_on_round<loop::most_workers / warp_size>(worker, own, clock, round, tag);
     }
     __syncthreads();
 
-    const Round now = worker.shared.round;
+    const AgreedRound now = worker.shared.round;
     const bool is_past = static_cast<long long>(now.clock - command.end) > 0;
     if (now.targets == 0 || now.is_late || (steps && round == 0 && (now.has_marks || is_past))) {
       break;
@@ -184,8 +184,8 @@ extern "C" __global__ void __launch_bounds__(LoopVariantShape::threads, 1)
   kyoho::kernels::run_loop<LoopVariant>(in);
 }
 
-extern "C" __global__ void KYOHO_NAMED(describe_loop, KYOHO_ONLY_ORDER, KYOHO_ONLY_PRECISION)(
-    const kyoho::loop::DescribeArguments in) {
+extern "C" __global__ void KYOHO_NAMED(describe_loop, KYOHO_ONLY_ORDER,
+                                       KYOHO_ONLY_PRECISION)(const kyoho::loop::SizesArguments in) {
   using namespace kyoho::kernels;
   using V = LoopVariant;
   *in.description = {LoopShape<V>::threads,

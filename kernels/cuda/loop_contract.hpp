@@ -138,7 +138,7 @@ struct System {
   int round_share;    ///< the most targets that one worker brings to a round
   int tile_capacity;  ///< sources in shared memory
 
-  Word* stars;  ///< `Description::words_per_slot` for each slot
+  Word* stars;  ///< `KernelSizes::words_per_slot` for each slot
   Word* headers;
   Cell* targets;
   Cell* partials;
@@ -163,7 +163,7 @@ struct LoopArguments {
 };
 
 /// What `describe_loop` reports.
-struct Description {
+struct KernelSizes {
   int threads;
   int fixed_shared_bytes;
   int source_bytes;  ///< in shared memory
@@ -172,8 +172,8 @@ struct Description {
   int partial_cells;
 };
 
-struct DescribeArguments {
-  Description* description;
+struct SizesArguments {
+  KernelSizes* description;
 };
 
 }  // namespace kyoho::loop

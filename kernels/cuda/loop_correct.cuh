@@ -7,17 +7,17 @@ namespace kyoho::kernels {
 
 /// The external fields' force, and last their potential.
 template <int order>
-struct FieldForce {
+struct FieldSums {
   double numbers[KYOHO_MOTION_SIZE(order) + 1];
 };
 
 /// It is a call, so that its registers are not counted in runs without a field.
 template <class V>
-__device__ __noinline__ FieldForce<V::order> sum_fields(const loop::Rules& rules, StarWords<V> star,
-                                                        Word clock) {
+__device__ __noinline__ FieldSums<V::order> sum_fields(const loop::Rules& rules, StarWords<V> star,
+                                                       Word clock) {
   double motion[V::motion_size];
   star.predict(motion, clock, rules.tick_length);
-  FieldForce<V::order> sum{};
+  FieldSums<V::order> sum{};
 #pragma unroll 1
   for (int k = 0; k < rules.field_count; ++k) {
     sum.numbers[V::motion_size] += Scheme<V::order>::kyoho_add_field(
@@ -54,7 +54,7 @@ KYOHO_DEVICE void correct_star(const LoopWorker<V>& worker, int index, const dou
   const StarWords<V> star = worker.star(index);
   constexpr int size = 3 * V::order;
   const loop::Rules& rules = worker.system.rules;
-  FieldForce<V::order> field{};
+  FieldSums<V::order> field{};
   if (rules.field_count > 0) field = sum_fields(rules, star, clock);
 
   const double pull = star.number(loop::star_pull);

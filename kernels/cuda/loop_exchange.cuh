@@ -10,7 +10,7 @@ namespace kyoho::kernels {
 /// Sums on one target. `near` is the key of the nearest source, with `loop::Flags` in its last
 /// bits.
 template <class V>
-struct Felt {
+struct PartialSums {
   /// Hardness goes with the nearest source, and these with any.
   static constexpr unsigned common_flags =
       loop::flag_close | loop::flag_contact | loop::flag_later_contact;
@@ -34,7 +34,7 @@ struct Felt {
         flagged & (flagged <= near + key_tolerance<V> + 2 * flag_bits ? flag_bits : common_flags);
   }
 
-  KYOHO_DEVICE void add(const Felt& other) {
+  KYOHO_DEVICE void add(const PartialSums& other) {
 #pragma unroll
     for (int k = 0; k < V::sum_count; ++k) sums[k] += other.sums[k];
     near = nearer(near, other.near);
@@ -122,7 +122,7 @@ KYOHO_DEVICE void receive_targets(const LoopWorker<V>& worker, int first, int co
 }
 
 template <class V>
-KYOHO_DEVICE void put_in_row(const LoopWorker<V>& worker, int place, const Felt<V>& felt) {
+KYOHO_DEVICE void put_in_row(const LoopWorker<V>& worker, int place, const PartialSums<V>& felt) {
 #pragma unroll
   for (int k = 0; k < V::sum_count; ++k) worker.shared.rows.sums[k][place] = felt.sums[k];
   worker.shared.rows.near[place] = felt.near;
@@ -149,7 +149,7 @@ KYOHO_DEVICE void send_partials(const LoopWorker<V>& worker, int count, int colu
       for (int n = 0; n < per_cell; ++n) {
         sums[n] += table.sums[least(per_cell * cell + n, V::sum_count - 1)][place];
       }
-      near = Felt<V>::nearer(near, table.near[place]);
+      near = PartialSums<V>::nearer(near, table.near[place]);
     }
     Word data = hardware::bits_of(sums[0]);
     if constexpr (!V::is_double) data |= Word{hardware::bits_of(sums[1])} << 32;
@@ -159,12 +159,13 @@ KYOHO_DEVICE void send_partials(const LoopWorker<V>& worker, int count, int colu
   }
 }
 
-/// One cell of a partial, added up over some workers. It holds one or two sums, or `Felt::near`.
+/// One cell of a partial, added up over some workers. It holds one or two sums, or
+/// `PartialSums::near`.
 template <class V>
 struct CellSum {
   double first = 0;
   double second = 0;
-  unsigned near = Felt<V>().near;
+  unsigned near = PartialSums<V>().near;
 
   /// Waits for every `lanes`-th worker's cell, from the `lane`-th on. Their latency is all that
   /// this costs, so several loads are in flight.
@@ -197,7 +198,7 @@ struct CellSum {
       first += hardware::float_from(data_of(cell.low));
       second += hardware::float_from(data_of(cell.high));
     }
-    near = Felt<V>::nearer(near, data_of(cell.high));
+    near = PartialSums<V>::nearer(near, data_of(cell.high));
   }
 
   KYOHO_DEVICE void add_lanes(int lanes) {
@@ -205,7 +206,7 @@ struct CellSum {
     for (int distance = lanes / 2; distance >= 1; distance /= 2) {
       first += hardware::shuffle_xor(first, distance);
       if constexpr (!V::is_double) second += hardware::shuffle_xor(second, distance);
-      near = Felt<V>::nearer(near, hardware::shuffle_xor(near, distance));
+      near = PartialSums<V>::nearer(near, hardware::shuffle_xor(near, distance));
     }
   }
 
@@ -216,7 +217,7 @@ struct CellSum {
     if (cell != LoopShape<V>::partial_cells - 1) return;
     answer[loop::answer_nearest_r2] =
         V::is_double ? hardware::double_from(Word{near} << 32) : hardware::float_from(near);
-    answer[loop::answer_flags] = near & Felt<V>::flag_bits;
+    answer[loop::answer_flags] = near & PartialSums<V>::flag_bits;
   }
 };
 

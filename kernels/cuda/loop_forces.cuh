@@ -46,7 +46,7 @@ KYOHO_DEVICE void sum_narrow(LoopTile<V>& tile, const Pass& pass) {
     column = thread_in_block() - row * pass.columns;
     stride = pass.rows;
   }
-  Felt<V> felt;
+  PartialSums<V> felt;
   tile.for_each([&] {
     constexpr int run = 64;
     if (row >= pass.rows || column >= pass.targets) return;

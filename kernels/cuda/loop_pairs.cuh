@@ -8,12 +8,12 @@ namespace kyoho::kernels {
 
 /// One target, and every `stride`-th source.
 template <class V>
-KYOHO_DEVICE Felt<V> sum_carefully(const LoopTile<V>& tile, const LoopTarget<V>& packed, int begin,
-                                   int end, int stride) {
+KYOHO_DEVICE PartialSums<V> sum_carefully(const LoopTile<V>& tile, const LoopTarget<V>& packed,
+                                          int begin, int end, int stride) {
   const Target<V> target = unpacked(packed, tile.worker);
   const int self = tile.place_of(packed);
   const int empty = tile.size();
-  Felt<V> felt;
+  PartialSums<V> felt;
   typename V::real nearest_r2 = V::horizon2;
 #pragma unroll 1
   for (int first = begin; first < end; first += 2 * stride) {
@@ -26,7 +26,7 @@ KYOHO_DEVICE Felt<V> sum_carefully(const LoopTile<V>& tile, const LoopTarget<V>&
       if (j != self) nearest_r2 = least(nearest_r2, separation.r2);
     }
   }
-  felt.near = Felt<V>::near_at(nearest_r2 + target.eps2);
+  felt.near = PartialSums<V>::near_at(nearest_r2 + target.eps2);
   if (nearest_r2 < watched_r2(tile.worker.shared.watch, packed)) {
     felt.add_flags(inspect(tile, packed, begin, end, stride));
   }
@@ -51,7 +51,7 @@ struct WideLane {
   int last_target;
   Target<V> targets[count];
   int careful_keys[count];
-  Felt<V> totals[count];
+  PartialSums<V> totals[count];
 
   KYOHO_DEVICE WideLane(const LoopTile<V>& sources, int column, int target_count)
       : tile(sources), first_column(column), last_target(target_count - 1) {
@@ -100,7 +100,7 @@ struct WideLane {
     return key;
   }
 
-  KYOHO_DEVICE void add_batch(Felt<V>* felt, int first, unsigned& watched) const {
+  KYOHO_DEVICE void add_batch(PartialSums<V>* felt, int first, unsigned& watched) const {
     const Body<V>* bodies = tile.worker.bodies() + first;
     Pair pairs[count][batch];
     int keys[count];
@@ -139,12 +139,12 @@ struct WideLane {
   }
 
   KYOHO_DEVICE void add(int begin, int end) {
-    Felt<V> felt[count];
+    PartialSums<V> felt[count];
     unsigned watched = 0;
 #pragma unroll 1
     for (int first = begin; first < end; first += batch) add_batch(felt, first, watched);
 #pragma unroll
-    for (Felt<V>& each : felt) each.near &= ~Felt<V>::flag_bits;
+    for (PartialSums<V>& each : felt) each.near &= ~PartialSums<V>::flag_bits;
 #pragma unroll 1
     for (; watched != 0; watched &= watched - 1) {
       const int which = hardware::lowest_bit(watched);

@@ -20,14 +20,14 @@ KYOHO_DEVICE unsigned least_depth_at(Word clock) {
 }
 
 /// Some stars' deepest step, and how many of them are in their next block.
-struct Header {
+struct DueCount {
   static constexpr int count_bits = 22;
   static constexpr unsigned marks = 1U << 28;
   static constexpr unsigned late = 1U << 29;
 
   unsigned bits;
 
-  KYOHO_FUNCTION Header of(unsigned depth, unsigned count, bool has_marks) {
+  KYOHO_FUNCTION DueCount of(unsigned depth, unsigned count, bool has_marks) {
     return {depth << count_bits | count | (has_marks ? marks : 0)};
   }
   KYOHO_DEVICE unsigned depth() const { return bits >> count_bits & 63; }
@@ -43,7 +43,7 @@ template <class V>
 struct DueStars {
   using Shape = LoopShape<V>;
 
-  Header header;
+  DueCount header;
   unsigned least_depth;
   int first_rank;  ///< of this warp's, or -1 if it has none
 
@@ -65,18 +65,19 @@ struct DueStars {
       count += hardware::popcount(
           hardware::ballot(worker.star(first + lane_index()).depth() >= warps_least));
     }
-    const Header own = Header::of(depth, count, hardware::ballot(marks != 0) != 0);
+    const DueCount own = DueCount::of(depth, count, hardware::ballot(marks != 0) != 0);
     if (lane_index() == 0) worker.shared.warp_headers[worker.warp] = own.bits;
     __syncthreads();
 
-    const Header other{lane_index() < Shape::warps ? worker.shared.warp_headers[lane_index()] : 0};
+    const DueCount other{lane_index() < Shape::warps ? worker.shared.warp_headers[lane_index()]
+                                                     : 0};
     depth = hardware::greatest_in_warp(other.depth());
     const unsigned least_depth = least_depth_at(next_clock(clock, depth));
     count = other.count_from(least_depth);
     const auto before =
         static_cast<int>(hardware::sum_in_warp(lane_index() < worker.warp ? count : 0));
-    return {Header::of(depth, hardware::sum_in_warp(count),
-                       hardware::ballot((other.bits & Header::marks) != 0) != 0),
+    return {DueCount::of(depth, hardware::sum_in_warp(count),
+                         hardware::ballot((other.bits & DueCount::marks) != 0) != 0),
             least_depth, own.depth() >= least_depth ? before : -1};
   }
 
@@ -99,7 +100,7 @@ struct DueStars {
 /// One warp posts the worker's header, waits for the others' and writes the round to shared
 /// memory. A lane takes a run of workers, whose headers are placed so that the loads coalesce.
 template <int run, class V>
-KYOHO_DEVICE void agree_on_round(const LoopWorker<V>& worker, Header own, Word clock, int round,
+KYOHO_DEVICE void agree_on_round(const LoopWorker<V>& worker, DueCount own, Word clock, int round,
                                  unsigned tag) {
   const int first = lane_index() * run;
   const int own_place = worker.index - first;
@@ -128,7 +129,7 @@ KYOHO_DEVICE void agree_on_round(const LoopWorker<V>& worker, Header own, Word c
   unsigned flags = 0;
 #pragma unroll
   for (const Word word : words) {
-    depth = greatest(depth, Header{data_of(word)}.depth());
+    depth = greatest(depth, DueCount{data_of(word)}.depth());
     flags |= data_of(word);
   }
   const Word next = next_clock(clock, hardware::greatest_in_warp(depth));
@@ -141,19 +142,19 @@ KYOHO_DEVICE void agree_on_round(const LoopWorker<V>& worker, Header own, Word c
   int most = 0;
 #pragma unroll
   for (int k = 0; k < run; ++k) {
-    const int count = Header{data_of(words[k])}.count_from(least_depth);
+    const int count = DueCount{data_of(words[k])}.count_from(least_depth);
     firsts[k] = in_lane;
     in_lane += in_round(count);
     in_block += count;
     most = greatest(most, count);
   }
-  const Round agreed{next,
-                     static_cast<int>(hardware::sum_in_warp(in_block)),
-                     static_cast<int>(hardware::sum_in_warp(in_lane)),
-                     in_round(own.count_from(least_depth)),
-                     hardware::ballot(most > (round + 1) * share) == 0,
-                     hardware::ballot((flags & Header::marks) != 0) != 0,
-                     hardware::ballot((flags & Header::late) != 0) != 0};
+  const AgreedRound agreed{next,
+                           static_cast<int>(hardware::sum_in_warp(in_block)),
+                           static_cast<int>(hardware::sum_in_warp(in_lane)),
+                           in_round(own.count_from(least_depth)),
+                           hardware::ballot(most > (round + 1) * share) == 0,
+                           hardware::ballot((flags & DueCount::marks) != 0) != 0,
+                           hardware::ballot((flags & DueCount::late) != 0) != 0};
   const int before = warp_sum_before(in_lane);
 #pragma unroll
   for (int k = 0; k < run; ++k) worker.shared.first_targets[first + k] = before + firsts[k];

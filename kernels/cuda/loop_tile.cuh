@@ -152,13 +152,13 @@ KYOHO_DEVICE unsigned flags_of_pair(const LoopWorker<V>& worker, const LoopTarge
   return flags | (is_close ? loop::flag_close : 0U);
 }
 
-/// Marks the sources that are close to a target, and returns `Felt::near` of those that are
+/// Marks the sources that are close to a target, and returns `PartialSums::near` of those that are
 /// watched.
 template <class V>
 KYOHO_DEVICE unsigned inspect(const LoopTile<V>& tile, const LoopTarget<V>& packed, int begin,
                               int end, int stride) {
   const LoopWorker<V>& worker = tile.worker;
-  unsigned near = Felt<V>().near;
+  unsigned near = PartialSums<V>().near;
   if (worker.system.command.task == loop::Task::look) return near;
   const Target<V> target = unpacked(packed, worker);
 #pragma unroll 1
@@ -169,7 +169,7 @@ KYOHO_DEVICE unsigned inspect(const LoopTile<V>& tile, const LoopTarget<V>& pack
     if (!(pair.r2 < watched_r2(worker.shared.watch, packed, source.body))) continue;
     const StarWords<V> star = worker.star(tile.first + j);
     const unsigned flags = flags_of_pair(worker, packed, star, pair);
-    near = Felt<V>::nearer(near, Felt<V>::near_at(pair.r2 + target.eps2) | flags);
+    near = PartialSums<V>::nearer(near, PartialSums<V>::near_at(pair.r2 + target.eps2) | flags);
     if ((flags & loop::flag_close) != 0 && star.depth() != 0) star[LoopShape<V>::mark] = 1;
   }
   return near;

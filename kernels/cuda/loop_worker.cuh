@@ -62,7 +62,7 @@ struct LoopShape {
 };
 
 /// What the workers agree on at the start of a round.
-struct Round {
+struct AgreedRound {
   Word clock;
   int block_targets;
   int targets;
@@ -101,7 +101,7 @@ struct alignas(16) LoopMemory {
   Rule usual_rule;
   Rule strict_rule;
   Watch<V> watch;
-  Round round;
+  AgreedRound round;
   Progress progress;
   int handed;
   unsigned warp_headers[Shape::warps];

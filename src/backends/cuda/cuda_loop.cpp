@@ -15,7 +15,7 @@ namespace {
 
 struct LoopKernel {
   Function function;
-  loop::Description shape;
+  loop::KernelSizes shape;
   int most_shared_bytes;
 };
 
@@ -28,7 +28,7 @@ LoopKernel load_loop_kernel(Gpu& gpu, Order order, Precision precision) {
     return function;
   };
   const LoopKernel kernel{find("loop"),
-                          run_describe<loop::DescribeArguments>(gpu, find("describe_loop")),
+                          run_describe<loop::SizesArguments>(gpu, find("describe_loop")),
                           attribute(gpu.ordinal, Attribute::most_shared_memory_per_block)};
   KYOHO_CUDA_CALL(cuFuncSetAttribute, kernel.function, function_most_dynamic_shared_memory,
                   kernel.most_shared_bytes);

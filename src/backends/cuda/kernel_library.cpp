@@ -66,7 +66,7 @@ Kernels find_kernels(Gpu& gpu, Module module, Order order, Precision precision,
     check(result, "cuModuleGetFunction");
     return function;
   };
-  const launch::Description shape = run_describe<launch::DescribeArguments>(gpu, find("describe"));
+  const launch::KernelShape shape = run_describe<launch::DescribeArguments>(gpu, find("describe"));
   if (shape.version != KYOHO_CONTRACT_VERSION) {
     throw origin.fault("follows kernel contract " + std::to_string(shape.version) +
                        ", and this library needs " + std::to_string(KYOHO_CONTRACT_VERSION));

@@ -19,11 +19,11 @@ Module load_embedded_module(const void* image);
 /// Runs a kernel that only fills in the `description` of its arguments.
 template <class Arguments>
 auto run_describe(Gpu& gpu, Function kernel) {
-  using Description = std::remove_pointer_t<decltype(Arguments::description)>;
+  using Sizes = std::remove_pointer_t<decltype(Arguments::description)>;
   const Stream stream(gpu);
   CudaBuffer buffer(stream, CudaBuffer::Place::host);
-  buffer.reserve(sizeof(Description));
-  auto* description = buffer.as<Description>();
+  buffer.reserve(sizeof(Sizes));
+  auto* description = buffer.as<Sizes>();
   *description = {};
   stream.launch(kernel, 1, 1, Arguments{description});
   stream.wait();
@@ -32,7 +32,7 @@ auto run_describe(Gpu& gpu, Function kernel) {
 
 /// The entry points of one order and precision.
 struct Kernels {
-  launch::Description shape;
+  launch::KernelShape shape;
   Function store;
   Function prepare;
   Function forces;
