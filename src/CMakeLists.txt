@@ -45,10 +45,13 @@ add_library(kyoho_core OBJECT
   integrator/integrator_settings.cpp
   integrator/integrator_state.cpp
   integrator/kepler.cpp
+  integrator/lent_particles.cpp
   integrator/loop_choice.cpp
+  integrator/loop_rules.cpp
+  integrator/massless_cluster.cpp
+  integrator/massless_few_bodies.cpp
   integrator/massless_forces.cpp
   integrator/massless_limits.cpp
-  integrator/massless_loop.cpp
   integrator/outcomes.cpp
   integrator/particle_changes.cpp
   integrator/point_forces.cpp

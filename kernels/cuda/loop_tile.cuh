@@ -74,6 +74,13 @@ KYOHO_DEVICE Target<V> unpacked(const LoopTarget<V>& packed, const LoopWorker<V>
 /// The host's tests are in double, so a pair that is this near to passing one is left to it.
 inline constexpr float margin_for_rounding = 1.001F;
 
+/// Beyond this squared distance, two spheres with this squared relative speed get no
+/// `contact_flags`.
+template <class real>
+KYOHO_DEVICE real contact_r2(real radii, real step, real speed2) {
+  return 8 * radii * radii + 32 * step * step * speed2;
+}
+
 /// A source with this pull and this squared speed relative to a target cannot be close to it, hard
 /// with it or touch it soon, beyond this squared distance.
 template <class V>
@@ -86,7 +93,7 @@ KYOHO_DEVICE typename V::real watched_r2(const Watch<V>& watch, const LoopTarget
   if (watch.widest_radius > 0) {
     const real radii = target.radius() + watch.widest_radius;
     const real step = target.step() * watch.two_cycles;
-    r2 = greatest(r2, 8 * radii * radii + 32 * step * step * speed2);
+    r2 = greatest(r2, contact_r2(radii, step, speed2));
   }
   return margin_for_rounding * r2;
 }

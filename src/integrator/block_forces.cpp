@@ -14,8 +14,7 @@ double* data(std::vector<Vec3>& vectors) { return vectors.empty() ? nullptr : ve
 }  // namespace
 
 void BlockForces::store_all() {
-  device_.stars().forget();
-  device_.massless().forget();
+  device_.forget();
   is_gravity_stale_ = true;
   refresh_gravity();
 }
@@ -119,6 +118,22 @@ bool BlockForces::sum_on_device(StepBlock& block, double time, Purpose purpose) 
   return false;
 }
 
+void BlockForces::add_tides_on_stars(StepBlock& block, double time, Purpose purpose,
+                                     bool knows_all) {
+  const auto all = [&] {
+    std::vector<int> rows;
+    for (const Schedule::Entry& entry : state_.schedule.queue) rows.push_back(entry.row);
+    if (knows_all) return rows;
+    device_.fetch_sources();
+    for (int row = 0; row < state_.size(); ++row) {
+      if (state_.share.is_on_device(row)) rows.push_back(row);
+    }
+    return rows;
+  };
+  // New particles are not yet in the schedule.
+  members_.add_tides(block, time, purpose == Purpose::step ? all : GroupForces::AllRows());
+}
+
 void BlockForces::add_tides_on_massless(StepBlock& block, double time, bool knows_all) {
   std::vector<int> all;
   for (auto group = state_.groups.begin(); knows_all && group != state_.groups.end(); ++group) {
@@ -202,9 +217,8 @@ void BlockForces::evaluate(StepBlock& block, double time, Purpose purpose) {
   if (!is_from_device) call_gravity(block, time);
   if (!state_.groups.empty()) {
     if (block.has_lists && !block.is_massless) renew_groups(block, time);
-    block.is_massless
-        ? add_tides_on_massless(block, time, !is_from_device)
-        : members_.add_tides(block, time, purpose == Purpose::step && !is_from_device);
+    block.is_massless ? add_tides_on_massless(block, time, !is_from_device)
+                      : add_tides_on_stars(block, time, purpose, !is_from_device);
   }
   for (std::size_t i = 0; i < block.field.size(); ++i) {
     for (int k = 0; k < 3 * static_cast<int>(state_.order) / 2; ++k) {

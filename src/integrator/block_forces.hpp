@@ -51,6 +51,7 @@ class BlockForces {
   void take_over_from_device();
   /// Returns whether the device has done it.
   bool sum_on_device(StepBlock& block, double time, Purpose purpose);
+  void add_tides_on_stars(StepBlock& block, double time, Purpose purpose, bool knows_all);
   void add_tides_on_massless(StepBlock& block, double time, bool knows_all);
   void call_gravity(StepBlock& block, double time);
   void renew_groups(const StepBlock& block, double time);

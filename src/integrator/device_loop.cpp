@@ -5,13 +5,16 @@
 
 namespace kyoho {
 
-loop::Word DeviceLoop::host_clock() const {
-  return stars_.clock_at(std::min(state_.schedule.next_tick(), state_.massless.next_tick()));
+std::uint64_t DeviceLoop::host_tick() const {
+  return std::min(
+      {state_.schedule.next_tick(), state_.massless.next_tick(), massless_.next_tick()});
 }
 
+loop::Word DeviceLoop::host_clock() const { return stars_.clock_at(host_tick()); }
+
 bool DeviceLoop::is_host_idle() const {
-  return state_.schedule.queue.empty() && state_.massless.queue.empty() && state_.groups.empty() &&
-         state_.rules.escape_radius == 0 && state_.share.hand_overs == 0;
+  return state_.schedule.queue.empty() && state_.massless.queue.empty() && massless_.is_empty() &&
+         state_.groups.empty() && state_.rules.escape_radius == 0 && state_.share.hand_overs == 0;
 }
 
 double DeviceLoop::next_time(const End& end) const {
@@ -81,6 +84,13 @@ bool DeviceLoop::advance(const End& end) {
   }
   take_report();
   return is_ahead_;
+}
+
+int DeviceLoop::step_massless(std::uint64_t tick, double until, double total_pull) {
+  massless_.refuse_if_lost();
+  return state_.scales.few_bodies && !state_.groups.empty()
+             ? around_group_.step(tick, until, total_pull)
+             : in_cluster_.step(tick, total_pull);
 }
 
 void DeviceLoop::finish_block(const StepBlock& block) {
@@ -164,6 +174,12 @@ EnergySums DeviceLoop::audit() {
 }
 
 void DeviceLoop::fetch_sources() { stars_.fetch_sources(block_clock_, is_ahead_); }
+
+void DeviceLoop::forget() {
+  stars_.forget();
+  massless_.forget();
+  around_group_.forget();
+}
 
 void DeviceLoop::make_whole() {
   stars_.make_whole(block_clock_, is_ahead_);

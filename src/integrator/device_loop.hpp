@@ -5,7 +5,8 @@
 
 #include "integrator/device_probes.hpp"
 #include "integrator/energy_guard.hpp"
-#include "integrator/massless_loop.hpp"
+#include "integrator/massless_cluster.hpp"
+#include "integrator/massless_few_bodies.hpp"
 
 namespace kyoho {
 
@@ -23,10 +24,12 @@ class DeviceLoop {
 
   [[nodiscard]] DeviceStars& stars() { return stars_; }
   [[nodiscard]] DeviceProbes& probes() { return probes_; }
-  [[nodiscard]] MasslessLoop& massless() { return massless_; }
-  [[nodiscard]] const MasslessLoop& massless() const { return massless_; }
+  [[nodiscard]] LentParticles& massless() { return massless_; }
+  [[nodiscard]] const LentParticles& massless() const { return massless_; }
   [[nodiscard]] bool is_ahead() const { return is_ahead_; }
 
+  /// Of the host's next block, which may be one of lent particles.
+  [[nodiscard]] std::uint64_t host_tick() const;
   /// No block of either side comes before this time in the cycle, and it is not after `end`.
   [[nodiscard]] double next_time(const End& end) const;
   /// Sets up the next launch toward `end`, and returns false if none is needed.
@@ -37,6 +40,9 @@ class DeviceLoop {
   /// Makes at most one launch. Returns whether the host may now take its next block, if that is
   /// due.
   bool advance(const End& end);
+  /// Takes the GPU's part of the host's massless block, and returns the number of its steps. The
+  /// advance will end at `until`.
+  int step_massless(std::uint64_t tick, double until, double total_pull);
   /// Called after each block of the host's, with its massive part.
   void finish_block(const StepBlock& block);
   /// Gives the device those of that block's stars that no longer need the host.
@@ -52,6 +58,8 @@ class DeviceLoop {
   /// Brings every particle back, as it was at the host's last block.
   void make_whole();
   void fetch_sources();
+  /// The state has been replaced.
+  void forget();
 
  private:
   [[nodiscard]] loop::Word host_clock() const;
@@ -65,7 +73,9 @@ class DeviceLoop {
   EnergyGuard& guard_;
   DeviceStars stars_;
   DeviceProbes probes_{state_, groups_, stars_};
-  MasslessLoop massless_{state_, groups_, stars_.choice()};
+  LentParticles massless_{state_, stars_.choice()};
+  MasslessAroundGroup around_group_{state_, groups_, stars_.choice(), massless_};
+  MasslessInCluster in_cluster_{state_, groups_, stars_, massless_};
   bool is_ahead_ = false;
   bool is_launched_ = false;
   bool was_audited_ = false;

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "integrator/loop_rules.hpp"
+
 namespace kyoho {
 namespace {
 
@@ -14,36 +16,6 @@ loop::Word word_of(double number) {
   loop::Word word = 0;
   std::memcpy(&word, &number, sizeof word);
   return word;
-}
-
-loop::Rules rules_of(const IntegratorState& state) {
-  loop::Rules rules{};
-  rules.tick_length = state.tick_length();
-  rules.eps2 = state.law.softening * state.law.softening;
-  rules.eta = state.eta;
-  rules.total_pull = state.total_pull();
-  rules.precision = static_cast<int>(state.precision);
-  rules.follows_nearest = state.follows_nearest(false) ? 1 : 0;
-  for (const FieldSpec& field : state.rules.fields) {
-    const auto [first, second, third] = field.with_constant(state.law.constant);
-    rules.fields[rules.field_count++] = {field.kind, {first, second, third}};
-  }
-  return rules;
-}
-
-loop::Encounters encounters_of(const IntegratorState& state) {
-  const EncounterScales& scales = state.scales;
-  const bool collides = state.rules.collisions != Collisions::none;
-  // It is not 0 even if only massless particles have radii.
-  const double widest_radius = collides ? std::max(scales.widest_radius, 0x1p-100) : 0;
-  return {scales.hard_per_pull(),
-          scales.close_per_pull(),
-          scales.least_close(state.rules.regularise ? 2 * widest_radius : 0),
-          scales.most_close(),
-          scales.typical_pull,
-          scales.heaviest_pull,
-          widest_radius,
-          std::cbrt(scales.heaviest_pull * scales.heaviest_pull)};
 }
 
 }  // namespace
@@ -148,7 +120,7 @@ void DeviceStars::load() {
     if (on_device[row] == 0 && was_on_device) groups_.wake(row, level);
     write(row, on_device[row] != 0 ? level : held_level);
   }
-  device_->system().rules = rules_of(state_);
+  device_->system().rules = rules_of(state_, state_.total_pull());
   stored_.clear();
   stores_all_ = is_loaded_ = true;
   next_clock_ = clock_at(state_.schedule.tick) + 1;
@@ -241,6 +213,12 @@ void DeviceStars::release(const std::vector<Schedule::Entry>& entries) {
     if (is_after(next_clock_, end)) next_clock_ = end;
   }
   state_.schedule.remove(rows);
+}
+
+void DeviceStars::send_stores() {
+  if (!stores_all_ && stored_.empty()) return;
+  begin_command(loop::Task::look, clock_at(state_.schedule.tick), false);
+  device_->run();
 }
 
 loop::Command& DeviceStars::begin_command(loop::Task task, loop::Word clock, bool before_block) {

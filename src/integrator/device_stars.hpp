@@ -26,6 +26,7 @@ class DeviceStars {
   [[nodiscard]] LoopDevice& device() const { return *device_; }
   [[nodiscard]] const std::set<int>& held() const { return held_; }
   [[nodiscard]] int slot_of(int row) const { return slots_[row]; }
+  [[nodiscard]] int slot_count() const { return static_cast<int>(rows_.size()); }
   /// The row in a slot, if the device steps it; otherwise -1.
   [[nodiscard]] int stepped_row(int slot) const;
   [[nodiscard]] std::int64_t massive_count() const {
@@ -59,6 +60,8 @@ class DeviceStars {
   void store_held(int row);
   void remove(int row);
   void release(const std::vector<Schedule::Entry>& entries);
+  /// Makes that launch now, for another kernel that reads the stars.
+  void send_stores();
 
   /// Sets the command up for a launch, with the stores since the last.
   loop::Command& begin_command(loop::Task task, loop::Word clock, bool before_block);

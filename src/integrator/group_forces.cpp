@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace kyoho {
 
@@ -113,12 +114,10 @@ void GroupForces::add_linked(StepBlock& block, double time) {
 
 /// Replaces the forces on the targets at a centre, and keeps only their links.
 template <int order>
-void GroupForces::sum_again_in_double(StepBlock& block, double time) {
+void GroupForces::sum_again_in_double(StepBlock& block, double time, const std::vector<int>& rows) {
   for (const int target : at_a_centre_) {
     std::vector<int> others;
-    for (const Schedule::Entry& entry : state_.schedule.queue) {
-      if (entry.row != block.rows[target]) others.push_back(entry.row);
-    }
+    std::remove_copy(rows.begin(), rows.end(), std::back_inserter(others), block.rows[target]);
     replace_force<order>(block, target, state_.sources, others, time);
     block.noise[target] = 0;
   }
@@ -129,14 +128,14 @@ void GroupForces::sum_again_in_double(StepBlock& block, double time) {
   precision_ = Precision::double_;
 }
 
-void GroupForces::add_tides(StepBlock& block, double time, bool may_sum_again) {
+void GroupForces::add_tides(StepBlock& block, double time, const AllRows& all) {
   block.noise.assign(block.count, 0);
   precision_ = state_.precision;
   find_links(block);
   with_order(state_.order, [&](auto order) {
     add_linked<order>(block, time);
-    if (at_a_centre_.empty() || !may_sum_again || precision_ == Precision::double_) return;
-    sum_again_in_double<order>(block, time);
+    if (at_a_centre_.empty() || !all || precision_ == Precision::double_) return;
+    sum_again_in_double<order>(block, time, all());
     add_linked<order>(block, time);
   });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "integrator/groups.hpp"
@@ -15,8 +16,11 @@ class GroupForces {
   GroupForces(const IntegratorState& state, const Groups& groups)
       : state_(state), groups_(groups) {}
 
-  /// `may_sum_again` if the schedule lists every massive Hermite particle, and all are up to date.
-  void add_tides(StepBlock& block, double time, bool may_sum_again);
+  /// Brings all sources up to date, and lists the massive Hermite particles.
+  using AllRows = std::function<std::vector<int>()>;
+
+  /// Without `all`, a star at a group's centre keeps the rounding of the point masses' force.
+  void add_tides(StepBlock& block, double time, const AllRows& all);
 
  private:
   /// A target, and a group that it perturbs or is.
@@ -37,7 +41,7 @@ class GroupForces {
   template <int order>
   void add_linked(StepBlock& block, double time);
   template <int order>
-  void sum_again_in_double(StepBlock& block, double time);
+  void sum_again_in_double(StepBlock& block, double time, const std::vector<int>& rows);
 
   const IntegratorState& state_;
   const Groups& groups_;

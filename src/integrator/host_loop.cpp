@@ -96,7 +96,9 @@ void HostLoop::precess_sleeping_binaries() {
 
 void HostLoop::step_block(std::uint64_t tick, double until) {
   const double time = state_.time_at(tick);
-  const int lent_steps = device_.massless().step(tick, until, changes_.total_pull());
+  const double lent_seconds = device_.massless().seconds();
+  const int lent_steps = device_.step_massless(tick, until, changes_.total_pull());
+  work_ += static_cast<std::int64_t>(1e9 * (device_.massless().seconds() - lent_seconds));
   massless_.fill(state_.massless, state_.massless.block_size_at(tick));
   // All that may fail comes before the first change.
   forces_.evaluate(massless_, time, Purpose::step);
@@ -127,7 +129,7 @@ void HostLoop::step_block(std::uint64_t tick, double until) {
 
   const int count = massive_.count + massless_.count;
   const auto sources = static_cast<std::int64_t>(state_.schedule.queue.size());
-  work_ += pairs_per_block + (sources + pairs_per_target) * count + lent_steps;
+  work_ += pairs_per_block + (sources + pairs_per_target) * count;
   state_.blocks += 1;
   state_.steps += count + lent_steps;
   state_.time = std::max(state_.time, state_.time_of_last_block());
@@ -136,8 +138,6 @@ void HostLoop::step_block(std::uint64_t tick, double until) {
   if (collapse) report_collapse(massive_, *collapse);
   if (massless_collapse) report_collapse(massless_, *massless_collapse);
   changes_.note_after(massive_, now);
-  if (changes_.are_escapers_due() && device_.massless().rules_out_escapes())
-    changes_.skip_escapers();
   view_.watch_energy(massive_);
   device_.count_hand_over(massive_);
   if (is_split && !changes_.involve_stars()) device_.release_quiet_stars(massive_);
@@ -163,8 +163,7 @@ HostLoop::Halt HostLoop::advance_briefly(double until) {
       halt = work_ >= pairs_per_pause ? Halt::paused : advance_groups_before_device(end);
       if (halt || !advance_device(end)) continue;
     }
-    const std::uint64_t tick = std::min(
-        {state_.schedule.next_tick(), state_.massless.next_tick(), device_.massless().next_tick()});
+    const std::uint64_t tick = device_.host_tick();
     const bool is_due = state_.schedule.cycle < end.first ||
                         (state_.schedule.cycle == end.first && state_.time_at(tick) <= end.second);
     halt = is_due && work_ >= pairs_per_pause && !device_.is_ahead()

@@ -28,32 +28,34 @@ bool LoopChoice::pays(const IntegratorState& state, int stars) const {
                                           : 0);
 }
 
+bool LoopChoice::has_built_in_physics(const IntegratorState& state) {
+  return state.rules.callback == RunRules::Callback::none &&
+         state.rules.fields.size() <= loop::most_fields;
+}
+
 std::unique_ptr<LoopDevice> LoopChoice::open(const IntegratorState& state, int stars,
                                              Precision arithmetic) const {
   // A larger system, or one that often waits for the host, had better take turns at the whole GPU.
   constexpr int most_on_one_multiprocessor = 2048;
-  const RunRules& rules = state.rules;
   if (choice_.devices.empty() || stars == 0 || state.scales.few_bodies ||
-      rules.callback != RunRules::Callback::none || rules.fields.size() > loop::most_fields ||
-      !(setting_ || pays(state, stars))) {
+      !has_built_in_physics(state) || !(setting_ || pays(state, stars))) {
     return nullptr;
   }
   const ChosenDevice& gpu = choice_.devices[0];
   const bool is_one_of_many =
-      has_company_ && !rules.regularise && stars <= most_on_one_multiprocessor;
+      has_company_ && !state.rules.regularise && stars <= most_on_one_multiprocessor;
   return gpu.backend->open_loop(gpu.index, {state.order, arithmetic, stars, is_one_of_many});
 }
 
-bool LoopChoice::pays_for_massless(const IntegratorState& state, double steps_ahead) const {
+bool LoopChoice::pays_for_massless(int particles, double steps) const {
   constexpr int least_particles = 1024;
   // The host takes so many while the kernels are loaded and their memory is set up.
   constexpr double least_steps = 2e5;
-  return setting_ || (state.massless.size() >= least_particles &&
-                      static_cast<double>(state.steps) + steps_ahead >= least_steps);
+  return !choice_.devices.empty() &&
+         (setting_ || (particles >= least_particles && steps >= least_steps));
 }
 
 std::unique_ptr<MasslessDevice> LoopChoice::open_massless(const IntegratorState& state) const {
-  if (choice_.devices.empty()) return nullptr;
   const ChosenDevice& gpu = choice_.devices[0];
   return gpu.backend->open_massless(gpu.index, state.order, state.size());
 }

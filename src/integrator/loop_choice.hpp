@@ -26,9 +26,12 @@ class LoopChoice {
   [[nodiscard]] std::unique_ptr<LoopDevice> open(const IntegratorState& state, int stars,
                                                  Precision arithmetic) const;
 
-  /// Whether a GPU is worth opening for the massless particles, which have so many steps to go.
-  [[nodiscard]] bool pays_for_massless(const IntegratorState& state, double steps_ahead) const;
-  /// Null if the host loop is to step them.
+  /// Whether the kernels have all the forces of the run.
+  [[nodiscard]] static bool has_built_in_physics(const IntegratorState& state);
+
+  /// Whether there is a GPU, and it is worth opening for so many massless particles in a run of so
+  /// many steps.
+  [[nodiscard]] bool pays_for_massless(int particles, double steps) const;
   [[nodiscard]] std::unique_ptr<MasslessDevice> open_massless(const IntegratorState& state) const;
 
  private:

@@ -144,21 +144,19 @@ bool has_circled_too_often(const IntegratorState& state, double frequency, doubl
 
 bool is_lost_satellite(const IntegratorState& state, Groups& groups, const StepBlock& block,
                        int target, double time) {
-  // A star outside any group may have a companion, but not within this share of the close distance.
-  constexpr double safe_share = 1.0 / 8;
   const int nearest = block.nearest[target];
   const double r2 = block.nearest_r2[target];
   if (nearest < 0) {
     const Pull felt(block, target);
     const double pull = std::sqrt(felt.force2) * r2;
     const double binding = 2 * pull / std::sqrt(r2) - felt.rate2 * r2;
-    const double close = safe_share * state.scales.close_distance(pull, 0);
+    const double close = satellite_share * state.scales.close_distance(pull, 0);
     // Beside a light star the force may be that of others, whose potential then outweighs its own.
     const bool is_its_own = -block.potential[target] * std::sqrt(r2) < 2 * pull;
     return is_its_own && binding * close > 2 * pull &&
            has_circled_too_often(state, std::sqrt(binding) * binding / pull, time);
   }
-  const double close = (groups.at(nearest) == nullptr ? safe_share : 1) *
+  const double close = (groups.at(nearest) == nullptr ? satellite_share : 1) *
                        state.scales.close_distance(state.sources[nearest].mass, 0);
   if (r2 > close * close) return false;
   const Neighbourhood near(state, groups, block, target, time);

@@ -12,6 +12,8 @@ namespace kyoho {
 
 /// The step criterion alone serves down to this depth: the potential over the orbital energy.
 inline constexpr double shallow = 20;
+/// A star outside any group may have a companion, but not within this share of the close distance.
+inline constexpr double satellite_share = 1.0 / 8;
 
 /// Shortens the next steps of a block of massless particles, whose forces are those at `time`. If
 /// one cannot be followed, it returns why.

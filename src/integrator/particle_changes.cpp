@@ -235,6 +235,10 @@ bool ParticleChanges::resolve(const Contact& contact, std::vector<int>& changed)
 }
 
 bool ParticleChanges::remove_escapers() {
+  if (view_.rules_out_escapes()) {
+    escapers_are_due_ = false;
+    return false;
+  }
   const Particles rows = view_.all_rows();
   const Outcomes::Escapes escapes = outcomes_.remove_escapers(rows);
   escapers_are_due_ = false;

@@ -37,8 +37,6 @@ class ParticleChanges {
   void plan_steps(StepBlock& block, double time);
   /// Notes the meetings of a block that has been stepped, and whether escapers are to be sought.
   void note_after(const StepBlock& block, double time);
-  [[nodiscard]] bool are_escapers_due() const { return escapers_are_due_; }
-  void skip_escapers() { escapers_are_due_ = false; }
   /// For two members of one group, which need no new Hermite particle. Returns whether to stop.
   bool resolve_in_group(const Contact& contact);
 

@@ -1,6 +1,9 @@
 #include "integrator/run_view.hpp"
 
+#include <algorithm>
+
 #include "integrator/correction.hpp"
+#include "kyoho/analysis.hpp"
 
 namespace kyoho {
 
@@ -79,6 +82,34 @@ Particles RunView::all_rows() {
   massive_.fill(state_.schedule);
   massless_.fill(state_.massless);
   return rows_from(stored_phases(massive_), stored_phases(massless_), 0);
+}
+
+bool RunView::rules_out_escapes() {
+  if (device_.massless().is_empty()) return false;
+  device_.make_whole();
+  std::vector<std::pair<int, Vec3>> places;
+  for (const Schedule::Entry& entry : state_.schedule.queue) {
+    const Vec3& place = state_.sources[entry.row].position;
+    if (groups_.at(entry.row) == nullptr) {
+      places.emplace_back(entry.row, place);
+      continue;
+    }
+    for (const Member& star : groups_.stars(entry.row, 0).members)
+      places.emplace_back(star.body.row, place + star.phase.position + star.low.position);
+  }
+  // The search takes the stars in the order of their rows, and so finds this very centre.
+  std::sort(places.begin(), places.end());
+  Particles stars;
+  for (const auto& [row, place] : places) stars.add(state_.mass[row], place, {});
+  const Vec3 centre = places.empty() ? Vec3{} : density_centre(stars);
+
+  const double safe2 = 0.9999 * state_.rules.escape_radius * state_.rules.escape_radius;
+  const auto is_safe = [&](const Vec3& place) { return squared_distance(place, centre) < safe2; };
+  if (!std::all_of(stars.position().begin(), stars.position().end(), is_safe)) return false;
+  device_.massless().recall_beyond(centre, safe2);
+  return std::all_of(
+      state_.massless.queue.begin(), state_.massless.queue.end(),
+      [&](const Schedule::Entry& entry) { return is_safe(state_.sources[entry.row].position); });
 }
 
 Particles RunView::present_rows(Particles rows) const {

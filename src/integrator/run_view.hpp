@@ -18,6 +18,9 @@ class RunView {
   Particles particles();
   /// At the start of a cycle, every row's star; those that are gone have no mass.
   Particles all_rows();
+  /// At the start of a cycle, whether a GPU's test spares the search for escapers, which would
+  /// bring all the lent particles back.
+  bool rules_out_escapes();
   /// Takes the gone rows out of those, and adds the labels.
   [[nodiscard]] Particles present_rows(Particles rows) const;
 

@@ -53,7 +53,18 @@ Kernel kernel(const char* name) {
 #ifdef KYOHO_LOOP
 const std::array entries = {KERNEL(describe_loop), KERNEL(loop)};
 #elif defined(KYOHO_MASSLESS)
-const std::array entries = {KERNEL(massless_step), KERNEL(massless_store), KERNEL(massless_fetch)};
+const std::array entries = {
+#if KYOHO_ONLY_ORDER < 8
+    KERNEL_EXPANDED(massless_predict, KYOHO_ONLY_ORDER, 1),
+    KERNEL_EXPANDED(massless_among, KYOHO_ONLY_ORDER, 1),
+#endif
+    KERNEL(massless_store),
+    KERNEL(massless_fetch),
+    KERNEL(massless_report),
+    KERNEL(massless_recall),
+    KERNEL(massless_around),
+    KERNEL(massless_predict),
+    KERNEL(massless_among)};
 #else
 const std::array entries = {KERNEL(describe), KERNEL(store),       KERNEL(prepare),
                             KERNEL(forces),   KERNEL(rule_forces), KERNEL(reduce),

@@ -76,7 +76,9 @@ Result cuModuleGetFunction(Function* function, Module module, const char* name) 
   BEGIN_CALL(context, out_of_memory);
   const std::string& code = image_of(call, module).users_code;
   if (!code.empty() && code.find(name) == std::string::npos) return not_found;
-  const std::string variant = name + std::strlen(name) - std::strlen("4_1");
+  std::string variant = name + std::strlen(name) - std::strlen("4_1");
+  // One module has the kernels for massless particles in all precisions.
+  if (std::strstr(name, "_massless_") != nullptr) variant.back() = '2';
   const char* kind = !code.empty()                     ? "example_"
                      : std::strstr(name, "_loop_")     ? "loop_"
                      : std::strstr(name, "_massless_") ? "massless_"

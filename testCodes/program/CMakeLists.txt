@@ -34,7 +34,9 @@ set_target_properties(integrator_tests program_tests PROPERTIES UNITY_BUILD ON)
 
 # It needs cuda:0. The stand-in's folder runs it on that driver.
 if(TARGET kyoho_cuda_images)
-  add_executable(device_loop_tests device_loop_test.cpp massless_loop_test.cpp)
+  add_executable(device_loop_tests device_loop_test.cpp massless_cluster_test.cpp
+    massless_few_bodies_test.cpp)
+  set_target_properties(device_loop_tests PROPERTIES UNITY_BUILD ON)
   target_compile_options(device_loop_tests PRIVATE -O0 $<$<CONFIG:Sanitized>:-fno-sanitize=undefined>)
   target_link_libraries(device_loop_tests PRIVATE test_systems kyoho_test_support)
 endif()

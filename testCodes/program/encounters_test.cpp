@@ -201,12 +201,7 @@ TEST_CASE("a tide does not drive a group's members away from its centre") {
 TEST_CASE("a star that flies through the empty centre of a binary does not stall") {
   const Order order = GENERATE(Order::fourth, Order::sixth);
   const double miss = GENERATE(1e-3, 0.0);
-  Particles start = plummer(16);
-  // The pair forms a group at its pericentre, and the star comes as it is widest.
-  const std::array<Vec3, 3> places = {{{6.004, 0, 0}, {5.996, 0, 0}, {6, miss, -0.16}}};
-  const std::array<Vec3, 3> velocities = {{{0, 2.65, 0}, {0, -2.65, 0}, {0, 0, 1.8}}};
-  std::copy(places.begin(), places.end(), start.position().begin());
-  std::copy(velocities.begin(), velocities.end(), start.velocity().begin());
+  const Particles start = flight_through_a_binary(miss);
   Integrator run(start, {}, on_cpu(order, Precision::double_single));
   run.advance_briefly(0.125);
   CAPTURE(order, miss);

@@ -42,6 +42,16 @@ Particles cluster_with_binaries(int count, int pairs) {
   return stars;
 }
 
+Particles flight_through_a_binary(double miss) {
+  Particles start = plummer(16);
+  // The pair forms a group at its pericentre, and the star comes as it is widest.
+  const std::array<Vec3, 3> places = {{{6.004, 0, 0}, {5.996, 0, 0}, {6, miss, -0.16}}};
+  const std::array<Vec3, 3> velocities = {{{0, 2.65, 0}, {0, -2.65, 0}, {0, 0, 1.8}}};
+  std::copy(places.begin(), places.end(), start.position().begin());
+  std::copy(velocities.begin(), velocities.end(), start.velocity().begin());
+  return start;
+}
+
 Particles eventful_cluster() {
   Particles stars = cluster_with_binaries(300, 4);
   for (int k = 0; k < 8; ++k) {

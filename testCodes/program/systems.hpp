@@ -23,6 +23,9 @@ Particles cluster(int count);
 /// A cluster whose first stars are split into eccentric pairs, from hard to very hard.
 Particles cluster_with_binaries(int count, int pairs);
 
+/// A small cluster, in which a star misses the centre of a binary by so much before t = 1/8.
+Particles flight_through_a_binary(double miss);
+
 /// A cluster with binaries, radii and massless particles, large enough to be dealt to two ranks.
 /// Two stars and a massless particle hit others before t = 0.1, and a few lie beyond a radius of 6.
 Particles eventful_cluster();

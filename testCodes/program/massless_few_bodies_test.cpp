@@ -1,5 +1,5 @@
-// Massless particles on cuda:0 against the host loop, whose bits they must have. The sizes suit the
-// stand-in driver, and the cases tagged [.gpu] need a real GPU.
+// Massless particles around a few bodies on cuda:0, against the host loop, whose bits they must
+// have. The sizes suit the stand-in driver, and the cases tagged [.gpu] need a real GPU.
 #include <cmath>
 
 #include "program/systems.hpp"

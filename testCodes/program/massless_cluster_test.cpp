@@ -1,0 +1,131 @@
+// Massless particles in clusters and fields on cuda:0, against the host loop. The sizes suit the
+// stand-in driver, and the cases tagged [.gpu] need a real GPU.
+#include "kyoho/models.hpp"
+#include "program/two_loops.hpp"
+
+namespace kyoho::test {
+namespace {
+
+Particles with_tracers(Particles stars, int count) {
+  const Particles tracers = plummer(count, 77);
+  for (int k = 0; k < count; ++k) stars.add(0, tracers.position()[k], tracers.velocity()[k]);
+  return stars;
+}
+
+Particles without_tracers(Particles all) {
+  std::vector<int> tracers;
+  for (int row = 0; row < all.size(); ++row) {
+    if (all.mass()[row] == 0) tracers.push_back(row);
+  }
+  all.remove(tracers);
+  return all;
+}
+
+/// Adds tracers that fly past a place together, so that their short steps are many enough for the
+/// GPU.
+void add_volley(Particles& stars, const Vec3& place, double miss, double speed, double time) {
+  for (int k = 0; k < 12; ++k) {
+    stars.add(
+        0, {place[0] + miss * std::cos(k), place[1] + miss * std::sin(k), place[2] - speed * time},
+        {0, 0, speed});
+  }
+}
+
+Particles encounters_with_tracers() {
+  Particles stars = with_tracers(cluster_with_encounters(), 20);
+  add_volley(stars, {0, 0, 2}, 2e-4, 20, 0.004);
+  add_volley(stars, {0, 2, 0}, 1e-3, 20, 0.005);
+  return stars;
+}
+
+void require_same_bits_whoever_looks(const Particles& stars, const IntegratorSettings& settings,
+                                     double until) {
+  const Options options = on_gpu(Order::fourth, Precision::double_single);
+  Integrator unbroken = in_device_loop(stars, settings, options);
+  Integrator broken = in_device_loop(stars, settings, options);
+  Integrator bare = in_device_loop(without_tracers(stars), settings, options);
+  for (const double share : {0.2, 0.4, 0.7}) {
+    broken.advance(share * until);
+    CHECK(broken.particles().size() == stars.size());
+    if (share < 0.5) broken = resumed_in_device_loop(broken);
+  }
+  for (Integrator* run : {&unbroken, &broken, &bare}) run->advance(until);
+  CHECK(broken.steps() == unbroken.steps());
+  CHECK(difference(broken.particles(), unbroken.particles()) == 0);
+  CHECK(difference(without_tracers(unbroken.particles()), bare.particles()) == 0);
+}
+
+}  // namespace
+
+TEST_CASE("tracers in a cluster agree with the host's in every order and precision",
+          "[massless][slow]") {
+  const auto [order, precision, tolerance] = GENERATE(table<Order, Precision, double>({
+      {Order::fourth, Precision::double_single, 1e-7},
+      {Order::fourth, Precision::double_, 1e-14},
+      {Order::sixth, Precision::double_single, 1e-7},
+      {Order::sixth, Precision::double_, 1e-14},
+      {Order::eighth, Precision::double_, 1e-14},
+  }));
+  CAPTURE(order, precision);
+  require_same_run(with_tracers(cluster(70), 50), softened_steps(1.0 / 64), 0.02, order, precision,
+                   tolerance);
+}
+
+TEST_CASE("tracers in a field agree with the host's, with few stars or none", "[massless]") {
+  const int stars = GENERATE(0, 1, 12);
+  CAPTURE(stars);
+  Particles start = with_tracers(stars > 1 ? cluster(stars) : Particles(), 60);
+  if (stars == 1) start.add(0.3, {1, 0, 0}, {0, 1, 0});
+  const IntegratorSettings settings =
+      IntegratorSettings().set_max_step(1.0 / 64).add_field("nfw:mass=20,a=5");
+  require_same_run(start, settings, -0.02, Order::sixth, Precision::double_, 1e-13);
+}
+
+TEST_CASE("tracers near sleeping and perturbed binaries feel their stars", "[massless][slow]") {
+  require_same_run(encounters_with_tracers(), short_cycles(), 0.006, Order::fourth,
+                   Precision::double_, 1e-6);
+}
+
+TEST_CASE("looks and checkpoints change no bit of tracers, nor they of stars", "[massless][slow]") {
+  require_same_bits_whoever_looks(with_tracers(cluster(70), 90),
+                                  softened_steps(1.0 / 32).add_field("plummer:mass=2,a=3"), 0.05);
+}
+
+TEST_CASE("lent tracers hit stars and escape as on the host", "[massless]") {
+  Particles stars = with_tracers(cluster(20), 10);
+  // It is too light to shorten the steps of those that hit it.
+  stars.add(1e-12, {3, 0, 0}, {0, 0, 0});
+  add_volley(stars, {3, 0, 0}, 5e-5, 5, 0.011);
+  add_volley(stars, {0, 0, 40}, 1, 100, 0.01);
+  stars.radius().assign(stars.size(), 1e-4);
+  require_same_events(
+      stars, softened_steps(1.0 / 128).set_collisions(Collisions::merge).set_escape_radius(40),
+      0.02, 24);
+}
+
+TEST_CASE("a tracer beyond the range of floats is left to the host", "[massless]") {
+  Particles stars = with_tracers(cluster(40), 20);
+  stars.add(0, {1e20, 0, 0}, {0, 0, 0});
+  Integrator run = in_device_loop(stars, softened_steps(1.0 / 64),
+                                  on_gpu(Order::fourth, Precision::double_single));
+  run.advance(1.0 / 64);
+  CHECK_THAT(run.particles().velocity().back()[0], WithinRel(-1e-40 / 64, 1e-6));
+}
+
+TEST_CASE("many tracers agree with the host's", "[massless][.gpu]") {
+  const Order order = GENERATE(Order::fourth, Order::sixth, Order::eighth);
+  const int stars = GENERATE(100, 3000);
+  CAPTURE(order, stars);
+  const Particles all = with_tracers(cluster_with_binaries(stars, stars / 10), 30000);
+  require_same_run(all, IntegratorSettings().add_field("plummer:mass=2,a=3"), 1.0 / 64, order,
+                   Precision::double_, 1e-5);
+}
+
+TEST_CASE("many tracers collide as on the host, and keep their bits", "[massless][.gpu]") {
+  Particles stars = with_tracers(cluster_with_binaries(3000, 100), 20000);
+  require_same_bits_whoever_looks(stars, {}, 0.15);
+  stars.radius().assign(stars.size(), 1e-3);
+  require_same_events(stars, IntegratorSettings().set_collisions(Collisions::merge), 0.125, 120);
+}
+
+}  // namespace kyoho::test
