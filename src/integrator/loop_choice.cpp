@@ -11,7 +11,7 @@ LoopChoice::LoopChoice(const Options& options) : setting_(device_loop_setting())
   if (setting_ == false || has_ranks || !settings.device.kernel.empty()) return;
   DeviceChoice choice = choose_devices(settings.devices, settings.device);
   if (choice.devices[0].backend->open_loop == nullptr) return;
-  if (choice.automatic || choice.devices.size() == 1) choice_ = std::move(choice);
+  if (!choice.listed || choice.devices.size() == 1) choice_ = std::move(choice);
 }
 
 bool LoopChoice::pays(const IntegratorState& state, int stars) const {
