@@ -1,8 +1,8 @@
 // Hermite steps of massless particles among point masses and built-in fields.
 //
-// A few lanes of a warp share a particle's sources, in an order that depends on nothing but the
-// number of lanes. A step that needs more than point masses, or a limit beside the criterion, is
-// left to the host.
+// A team of lanes has a few particles, so that a source is loaded once for them all, and shares out
+// the sources in an order that depends on nothing but its size. A step that needs more than point
+// masses, or a limit beside the criterion, is left to the host.
 #pragma once
 
 #include "cuda/loop_tile.cuh"
@@ -13,6 +13,8 @@ namespace kyoho::massless {
 using kernels::warp_size;
 
 constexpr int point_size = point_words(order);
+constexpr int team_in_float = particles_per_team(false);
+constexpr int team_in_double = particles_per_team(true);
 
 template <class V>
 struct alignas(16) ClusterSource {
@@ -108,41 +110,12 @@ KYOHO_DEVICE void predict_and_list(const ClusterArguments& in) {
 /// What a particle feels of the sources.
 template <class V>
 struct ClusterSums {
-  using real = typename V::real;
+  double sums[V::sum_count];
+  typename V::real nearest_r2;
+  typename V::real beyond_reach;  ///< the least of r² less a source's `reach2`
+  unsigned flags;
 
-  double sums[V::sum_count] = {};
-  real nearest_r2 = V::horizon2;
-  real beyond_reach = V::horizon2;  ///< the least of r² less a source's `reach2`
-  unsigned flags = 0;
-
-  /// Adds every `stride`-th source from `first` on.
-  template <bool collides>
-  KYOHO_DEVICE void add(const ClusterArguments& in, const kernels::Target<V>& target, real radius,
-                        real step, int first, int stride) {
-    const int count = source_count(in.step);
-#pragma unroll 1
-    for (; first < count; first += V::tile_sources * stride) {
-      const int end = least(first + V::tile_sources * stride, count);
-      real run[V::sum_count] = {};
-#pragma unroll(V::is_double || collides ? 1 : 4)
-      for (int j = first; j < end; j += stride) {
-        const ClusterSource<V> source = load(in.sources + j, count);
-        const kernels::Separation<V> pair(as_predicted(source), target);
-        V::kyoho_add_pair(run, pair.motion, source.mass,
-                          kernels::inverse_root(pair.r2 + target.eps2));
-        nearest_r2 = fmin(nearest_r2, pair.r2);
-        beyond_reach = fmin(beyond_reach, pair.r2 - source.reach2);
-        const real radii = radius + source.radius;
-        if (collides && radii > 0 &&
-            pair.r2 <
-                kernels::contact_r2(radii, step, V::kyoho_dot(pair.motion + 3, pair.motion + 3))) {
-          flags |= kernels::contact_flags(pair, source.mass, radii, step);
-        }
-      }
-#pragma unroll
-      for (int k = 0; k < V::sum_count; ++k) sums[k] += run[k];
-    }
-  }
+  KYOHO_FUNCTION ClusterSums none() { return {{}, V::horizon2, V::horizon2, 0}; }
 
   KYOHO_DEVICE void add_lanes(int lanes) {
 #pragma unroll 1
@@ -154,24 +127,102 @@ struct ClusterSums {
       flags |= hardware::shuffle_xor(flags, distance);
     }
   }
+};
 
-  KYOHO_FUNCTION ClusterSource<V> load(const loop::Cell* first, long long apart) {
-    loop::Cell cells[ClusterSource<V>::cells];
+template <class V>
+KYOHO_DEVICE ClusterSource<V> load_source(const loop::Cell* first, long long apart) {
+  loop::Cell cells[ClusterSource<V>::cells];
 #pragma unroll
-    for (int c = 0; c < ClusterSource<V>::cells; ++c) cells[c] = first[c * apart];
-    ClusterSource<V> source;
-    memcpy(&source, cells, sizeof cells);
-    return source;
+  for (int c = 0; c < ClusterSource<V>::cells; ++c) cells[c] = first[c * apart];
+  ClusterSource<V> source;
+  memcpy(&source, cells, sizeof cells);
+  return source;
+}
+
+/// A lane's copy of its team's particles.
+template <class V, int count>
+struct Team {
+  using real = typename V::real;
+  static constexpr int lows = ClusterSource<V>::lows;
+
+  kernels::Target<V> targets[count];
+  real radii[count];
+  real steps[count];
+  ClusterSums<V> felt[count];
+
+  /// Each lane brings the particle of its place in a run of `count` lanes.
+  KYOHO_DEVICE Team(const double* motion, real radius, real step) {
+    kernels::Target<V> own{};
+    kernels::narrow<V>(motion, own.motion, own.low);
+#pragma unroll
+    for (int p = 0; p < count; ++p) {
+      const int from = kernels::lane_index() / count * count + p;
+#pragma unroll
+      for (int k = 0; k < known; ++k) targets[p].motion[k] = hardware::shuffle(own.motion[k], from);
+#pragma unroll
+      for (int k = 0; k < lows; ++k) targets[p].low[k] = hardware::shuffle(own.low[k], from);
+      radii[p] = hardware::shuffle(radius, from);
+      steps[p] = hardware::shuffle(step, from);
+      felt[p] = ClusterSums<V>::none();
+    }
   }
 
-  KYOHO_FUNCTION kernels::PredictedSource<V> as_predicted(const ClusterSource<V>& source) {
-    kernels::PredictedSource<V> predicted{};
+  template <bool collides>
+  KYOHO_DEVICE void add_source(real (*sums)[V::sum_count], const ClusterSource<V>& source,
+                               real eps2) {
+    kernels::PredictedSource<V> place{};
 #pragma unroll
-    for (int k = 0; k < known; ++k) predicted.body.motion[k] = source.motion[k];
+    for (int k = 0; k < known; ++k) place.body.motion[k] = source.motion[k];
 #pragma unroll
-    for (int k = 0; k < ClusterSource<V>::lows; ++k)
-      predicted.detail.low[k] = source.motion[known + k];
-    return predicted;
+    for (int k = 0; k < lows; ++k) place.detail.low[k] = source.motion[known + k];
+#pragma unroll
+    for (int p = 0; p < count; ++p) {
+      const kernels::Separation<V> pair(place, targets[p]);
+      V::kyoho_add_pair(sums[p], pair.motion, source.mass, kernels::inverse_root(pair.r2 + eps2));
+      felt[p].nearest_r2 = fmin(felt[p].nearest_r2, pair.r2);
+      felt[p].beyond_reach = fmin(felt[p].beyond_reach, pair.r2 - source.reach2);
+      const real both = radii[p] + source.radius;
+      const real speed2 = V::kyoho_dot(pair.motion + 3, pair.motion + 3);
+      if (collides && both > 0 && pair.r2 < kernels::contact_r2(both, steps[p], speed2))
+        felt[p].flags |= kernels::contact_flags(pair, source.mass, both, steps[p]);
+    }
+  }
+
+  /// Adds every `stride`-th source from `first` on, in runs that are short enough for floats.
+  template <bool collides>
+  KYOHO_DEVICE void add_sources(const ClusterArguments& in, int first, int stride) {
+    const int sources = source_count(in.step);
+    const auto eps2 = static_cast<real>(in.step.rules.eps2);
+    if (first >= sources) return;
+    ClusterSource<V> next = load_source<V>(in.sources + first, sources);
+#pragma unroll 1
+    for (; first < sources; first += V::tile_sources * stride) {
+      const int end = least(first + V::tile_sources * stride, sources);
+      real run[count][V::sum_count] = {};
+#pragma unroll(V::is_double || collides ? 1 : 2)
+      for (int j = first; j < end; j += stride) {
+        const ClusterSource<V> source = next;
+        next = load_source<V>(in.sources + least(j + stride, sources - 1), sources);
+        add_source<collides>(run, source, eps2);
+      }
+#pragma unroll
+      for (int p = 0; p < count; ++p) {
+#pragma unroll
+        for (int k = 0; k < V::sum_count; ++k) felt[p].sums[k] += run[p][k];
+      }
+    }
+  }
+
+  /// Those of the particle that this lane brought, from all the team's lanes.
+  KYOHO_DEVICE ClusterSums<V> own_sums(int lanes) {
+    ClusterSums<V> own = ClusterSums<V>::none();
+#pragma unroll
+    for (int p = 0; p < count; ++p) {
+      felt[p].add_lanes(lanes);
+      // A test for equality would become an index, and move all the sums out of the registers.
+      if (kernels::lane_index() % count >= p) own = felt[p];
+    }
+    return own;
   }
 };
 
@@ -233,12 +284,13 @@ KYOHO_DEVICE void step_among_points(const ClusterArguments& in) {
   using real = typename V::real;
   const Swarm& swarm = in.swarm;
   const loop::Rules& rules = in.step.rules;
+  constexpr int team_size = V::is_double ? team_in_double : team_in_float;
   const int lanes = 1 << in.lane_bits;
   const int lane = kernels::lane_index() & (lanes - 1);
-  const int place = kernels::thread_in_grid() >> in.lane_bits;
+  const int place = (kernels::thread_in_grid() >> in.lane_bits) * team_size + lane % team_size;
   StepCounts counts;
   // The lanes past the last particle of a warp go through its sums, for the sake of the shuffles.
-  if ((kernels::warp_in_grid() * warp_size >> in.lane_bits) < in.count) {
+  if ((kernels::warp_in_grid() * warp_size >> in.lane_bits) * team_size < in.count) {
     const int row = swarm.due[in.first + least(place, in.count - 1)];
     const int depth = swarm.depths[row];
     const double h =
@@ -247,17 +299,12 @@ KYOHO_DEVICE void step_among_points(const ClusterArguments& in) {
     double motion[known];
     load_motion(begin, swarm, row);
     predict(motion, begin, h);
-    kernels::Target<V> target{};
-    kernels::narrow<V>(motion, target.motion, target.low);
-    target.eps2 = static_cast<real>(rules.eps2);
-    const auto radius = static_cast<real>(word_of(swarm, row, record_radius));
-
-    ClusterSums<V> felt;
-    rules.encounters.widest_radius > 0
-        ? felt.template add<true>(in, target, radius, static_cast<real>(h), lane, lanes)
-        : felt.template add<false>(in, target, radius, static_cast<real>(h), lane, lanes);
-    felt.add_lanes(lanes);
-    if (lane == 0 && place < in.count)
+    Team<V, team_size> team(motion, static_cast<real>(word_of(swarm, row, record_radius)),
+                            static_cast<real>(h));
+    rules.encounters.widest_radius > 0 ? team.template add_sources<true>(in, lane, lanes)
+                                       : team.template add_sources<false>(in, lane, lanes);
+    const ClusterSums<V> felt = team.own_sums(lanes);
+    if (lane < team_size && place < in.count)
       counts.settle(swarm, row, finish_step(swarm, in.step, row, depth, h, felt));
   }
   counts.add_to(*swarm.outcome);

@@ -141,8 +141,11 @@ struct ClusterArguments {
   loop::Cell* sources;  ///< the first cell of each, then the second, and so on
   int first;
   int count;
-  int lane_bits;  ///< 2 to this power of threads share the sources of a particle
+  int lane_bits;  ///< a team has 2 to this power of lanes, and no fewer than it has particles
 };
+
+/// More would take so many registers that too few warps fit.
+constexpr int particles_per_team(bool is_double) { return is_double ? 1 : 2; }
 
 /// No variant's source is larger.
 constexpr int most_source_cells(int order) { return (point_words(order) + 1) / 2; }

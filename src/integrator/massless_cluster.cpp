@@ -37,7 +37,7 @@ int MasslessInCluster::least_block() const {
   // The launch looks at every row. A small system gets here only if the setting asks for it.
   const int launch = std::clamp(state_.size() / 16, 1, 128) + state_.size() / 8192;
   // At most a warp works on a particle, so among many stars a few would leave the GPU idle.
-  return launch + (stars_.is_split() ? std::min(stars_.slot_count() / 128, 2048)
+  return launch + (stars_.is_split() ? std::min(stars_.slot_count() / 32, 2048)
                                      : state_.schedule.size() / 4);
 }
 

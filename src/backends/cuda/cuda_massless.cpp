@@ -26,13 +26,13 @@ Function massless_kernel(const Gpu& gpu, Order order, const std::string& job,
   return function;
 }
 
-/// How many lanes share a particle's sources, as a power of 2. It decides how the sums round, so it
-/// does not depend on the GPU.
-int lane_bits_for(int particles, int sources) {
+/// The lanes of a team, as a power of 2. They decide how the sums round, so they do not depend on
+/// the GPU.
+int lane_bits_for(int particles, int per_team, int sources) {
   constexpr int enough_threads = 1 << 18;
   constexpr int least_sources_per_lane = 32;
-  int bits = 0;
-  while (1 << bits < launch::warp_size && particles < enough_threads >> bits &&
+  int bits = __builtin_ctz(per_team);
+  while (1 << bits < launch::warp_size && particles / per_team < enough_threads >> bits &&
          sources >> (bits + 1) >= least_sources_per_lane) {
     ++bits;
   }
@@ -90,25 +90,29 @@ class CudaMassless : public MasslessDevice {
 
   massless::Outcome step(int stored, const massless::ClusterStep& step,
                          Precision arithmetic) override {
-    // A launch cannot be cut short, so it has about as many pairs as 10 ms allow.
+    // A launch cannot be cut short, so it has about as many pairs as 10 ms allow, if those
+    // are enough to fill the GPU.
     constexpr double pairs_per_launch = 4e9;
     const int sources = step.star_count + step.point_count;
     const auto batch =
-        static_cast<int>(std::clamp(pairs_per_launch / (sources + 1), 1024.0, 0x1p24));
+        static_cast<int>(std::clamp(pairs_per_launch / (sources + 1), 8192.0, 0x1p24));
+    const int per_team = massless::particles_per_team(arithmetic == Precision::double_);
     const ClusterKernels kernels = in_cluster_.at(arithmetic);
     return outcome_of(stored, [&] {
       sources_.reserve(sizeof(loop::Cell) * massless::most_source_cells(order_) * sources);
-      massless::ClusterArguments in{swarm_,
-                                    step,
-                                    points_.as<double>(),
-                                    sources_.as<loop::Cell>(),
-                                    0,
-                                    0,
-                                    lane_bits_for(std::min(step.due_count, batch), sources)};
+      massless::ClusterArguments in{
+          swarm_,
+          step,
+          points_.as<double>(),
+          sources_.as<loop::Cell>(),
+          0,
+          0,
+          lane_bits_for(std::min(step.due_count, batch), per_team, sources)};
       stream_.launch(kernels.predict, blocks_for(swarm_.rows), massless::threads, in);
       for (; in.first < step.due_count; in.first += batch) {
         in.count = std::min(batch, step.due_count - in.first);
-        stream_.launch(kernels.among, divide_up(in.count << in.lane_bits, massless::threads),
+        stream_.launch(kernels.among,
+                       divide_up(divide_up(in.count, per_team) << in.lane_bits, massless::threads),
                        massless::threads, in);
       }
     });
