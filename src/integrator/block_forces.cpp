@@ -220,9 +220,10 @@ void BlockForces::evaluate(StepBlock& block, double time, Purpose purpose) {
     block.is_massless ? add_tides_on_massless(block, time, !is_from_device)
                       : add_tides_on_stars(block, time, purpose, !is_from_device);
   }
-  for (std::size_t i = 0; i < block.field.size(); ++i) {
-    for (int k = 0; k < 3 * static_cast<int>(state_.order) / 2; ++k) {
-      block.force[k / 3][i][k % 3] += block.field[i].force[k];
+  for (int k = 0; k < block.terms; ++k) {
+    for (std::size_t i = 0; i < block.field.size(); ++i) {
+      for (int axis = 0; axis < 3; ++axis)
+        block.force[k][i][axis] += block.field[i].force[3 * k + axis];
     }
   }
 }

@@ -98,12 +98,12 @@ std::vector<Schedule::Entry> whole_queue(const IntegratorState& state) {
   const auto& massless = state.massless.queue;
   std::merge(massive.begin(), massive.end(), massless.begin(), massless.end(),
              std::back_inserter(queue), Schedule::is_shorter);
-  std::vector<int> rows;
-  rows.reserve(queue.size());
-  for (const Schedule::Entry& entry : queue) rows.push_back(entry.row);
-  std::sort(rows.begin(), rows.end());
+  std::vector<bool> is_scheduled(state.size());
+  for (const Schedule::Entry& entry : queue) {
+    if (static_cast<std::size_t>(entry.row) < is_scheduled.size()) is_scheduled[entry.row] = true;
+  }
   for (int row = 0; row < state.size() && queue.size() < state.sources.size(); ++row) {
-    if (!std::binary_search(rows.begin(), rows.end(), row)) queue.push_back({row, unscheduled});
+    if (!is_scheduled[row]) queue.push_back({row, unscheduled});
   }
   return queue;
 }

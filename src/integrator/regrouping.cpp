@@ -190,10 +190,10 @@ void find_meetings(const IntegratorState& state, const Groups& groups, const Ste
     if (group != nullptr && !holds_together(state, groups, row, time))
       meetings.emplace_back(row, row);
     const int nearest = block.nearest[i];
-    if (nearest < 0) continue;
     // The members of two groups may lie well away from their centres.
+    if (nearest < 0 || block.nearest_r2[i] > 49 * (widest * widest)) continue;
     const bool are_single = group == nullptr && groups.at(nearest) == nullptr;
-    if (block.nearest_r2[i] > widest * widest * (are_single ? 1 : 49)) continue;
+    if (are_single && block.nearest_r2[i] > widest * widest) continue;
     if (meet(state, groups, row, nearest, time)) meetings.emplace_back(row, nearest);
   }
 }
