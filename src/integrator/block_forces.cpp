@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "integrator/block_prediction.hpp"
+#include "integrator/hermite.hpp"
 
 namespace kyoho {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-double* data(std::vector<Vec3>& vectors) { return vectors.empty() ? nullptr : vectors[0].data(); }
+double* data(AlignedVector<Vec3>& vectors) { return vectors.empty() ? nullptr : vectors[0].data(); }
 
 }  // namespace
 
@@ -66,8 +67,16 @@ void BlockForces::store(const StepBlock& block) {
     for (int i = 0; i < block.count; ++i) device_.stars().store_held(block.rows[i]);
   } else if (block.count > 0) {
     take_over_from_device();
-    for (int i = 0; i < block.count; ++i)
-      gravity_.store(addresses_[block.rows[i]], state_.sources[block.rows[i]]);
+    with_order(state_.order, [&](auto order) {
+      for (int i = 0; i < block.count; ++i) {
+        if (i + fetch_ahead < block.count) {
+          const int later = block.rows[i + fetch_ahead];
+          fetch<order>(state_.sources[later]);
+          __builtin_prefetch(&addresses_[later]);
+        }
+        gravity_.store(addresses_[block.rows[i]], state_.sources[block.rows[i]]);
+      }
+    });
   }
   in_gravity_ += Clock::now() - began;
 }

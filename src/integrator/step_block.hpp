@@ -9,6 +9,7 @@
 #include "integrator/schedule.hpp"
 #include "kyoho/options.hpp"
 #include "kyoho/particles.hpp"
+#include "support/aligned_vector.hpp"
 #include "support/threads.hpp"
 
 namespace kyoho {
@@ -45,7 +46,7 @@ struct StepBlock {
   /// Calls `work(loops, first, last)` for all the targets, on several threads if they are many.
   template <class Work>
   void share_out(const Work& work) const {
-    const int threads = threads_for_block(count);
+    const int threads = threads_for_block(count, terms);
     if (threads == 1) return work(count < least_for_vectors ? *scalar_loops_ : *loops_, 0, count);
     in_parts((count + most_lanes - 1) / most_lanes, threads, [&](int begin, int end) {
       work(*loops_, begin * most_lanes, std::min(end * most_lanes, count));
@@ -57,10 +58,10 @@ struct StepBlock {
   int count = 0;
   std::vector<Schedule::Entry> entries;
   std::vector<std::int32_t> rows;
-  std::array<std::vector<Vec3>, 4> motion;  ///< predicted position and its derivatives
-  std::array<std::vector<Vec3>, 4> force;   ///< acceleration and its derivatives
-  std::vector<double> potential;            ///< of the particles alone
-  std::vector<FieldForce> field;            ///< empty without fields
+  std::array<AlignedVector<Vec3>, 4> motion;  ///< predicted position and its derivatives
+  std::array<AlignedVector<Vec3>, 4> force;   ///< acceleration and its derivatives
+  AlignedVector<double> potential;            ///< of the particles alone
+  std::vector<FieldForce> field;              ///< empty without fields
   std::vector<double> noise;  ///< in the acceleration, beside rounding; empty without groups
 
   bool has_nearest = false;

@@ -28,6 +28,7 @@ const StepLoops& avx512_step_loops(Order order);
 /// Those of the CPU back end's instruction set, whichever device sums the forces.
 const StepLoops& chosen_step_loops(Order order);
 
-int threads_for_block(int targets);
+/// `terms` is half the order.
+int threads_for_block(int targets, int terms);
 
 }  // namespace kyoho
