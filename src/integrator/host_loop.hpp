@@ -50,9 +50,9 @@ class HostLoop {
   DeviceLoop device_;
   BlockForces forces_;
   RunView view_;
-  ParticleChanges changes_{state_, groups_, fields_, forces_, view_};
   StepBlock massive_{state_.order, false};
   StepBlock massless_{state_.order, true};
+  ParticleChanges changes_{state_, groups_, fields_, forces_, view_, massive_, massless_};
   std::int64_t work_ = 0;  ///< in pairs, since the last pause
   double device_seconds_ = 0;
 };

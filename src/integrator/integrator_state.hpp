@@ -15,6 +15,7 @@
 #include "kyoho/events.hpp"
 #include "kyoho/options.hpp"
 #include "kyoho/system.hpp"
+#include "support/aligned_vector.hpp"
 
 namespace kyoho {
 
@@ -99,7 +100,7 @@ struct IntegratorState {
   std::vector<Fate> fate;
   /// A Hermite particle as `Gravity` holds it: its id is the row, its mass includes G, and its time
   /// counts from the start of the cycle. A group takes the row of one of its stars.
-  std::vector<Source> sources;
+  AlignedVector<Source> sources;
 
   EncounterScales scales;
   std::map<int, Group> groups;

@@ -16,13 +16,16 @@ namespace kyoho {
 /// throws, what is left stays noted.
 class ParticleChanges {
  public:
+  /// The two blocks are only borrowed between block steps, which spares a second pair its memory.
   ParticleChanges(IntegratorState& state, Groups& groups, ExternalFields& fields,
-                  BlockForces& forces, RunView& view)
+                  BlockForces& forces, RunView& view, StepBlock& massive, StepBlock& massless)
       : state_(state),
         groups_(groups),
         forces_(forces),
         view_(view),
-        outcomes_(state, groups, fields) {}
+        outcomes_(state, groups, fields),
+        massive_(massive),
+        massless_(massless) {}
 
   void set_event_handler(EventHandler handler) { outcomes_.set_handler(std::move(handler)); }
   /// G times the total mass.
@@ -70,8 +73,8 @@ class ParticleChanges {
   BlockForces& forces_;
   RunView& view_;
   Outcomes outcomes_;
-  StepBlock massive_{state_.order, false};
-  StepBlock massless_{state_.order, true};
+  StepBlock& massive_;
+  StepBlock& massless_;
   double total_pull_ = state_.total_pull();
 
   std::optional<Particles> replacement_;

@@ -84,7 +84,7 @@ PointMotion seen_from(const StepBlock& block, int target, PointMotion motion) {
 /// Replaces a target's force with that of these rows, added in their order, and returns their
 /// potential.
 template <int order>
-double replace_force(StepBlock& block, int target, const std::vector<Source>& sources,
+double replace_force(StepBlock& block, int target, const AlignedVector<Source>& sources,
                      const std::vector<int>& rows, double time) {
   const PointMotion own = seen_from<order>(block, target, {});
   Sums<order> sums{};
