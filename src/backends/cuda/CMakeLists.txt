@@ -59,6 +59,7 @@ list(TRANSFORM older PREPEND -gencode=arch=compute_${least_capability},code=)
 set(loop_targets ${older} ${newer})
 list(JOIN codes "," codes)
 set(kernels_targets -arch=compute_${least_capability} -code=${codes})
+set(massless_targets ${kernels_targets})
 
 # The tests compile a user's kernel file in the same way.
 set(nvcc ${KYOHO_NVCC} -std=c++17 -Wno-deprecated-gpu-targets
