@@ -46,7 +46,7 @@ struct StepBlock {
   /// Calls `work(loops, first, last)` for all the targets, on several threads if they are many.
   template <class Work>
   void share_out(const Work& work) const {
-    const int threads = threads_for_block(count, terms);
+    const int threads = threads_for_block(count);
     if (threads == 1) return work(count < least_for_vectors ? *scalar_loops_ : *loops_, 0, count);
     in_parts((count + most_lanes - 1) / most_lanes, threads, [&](int begin, int end) {
       work(*loops_, begin * most_lanes, std::min(end * most_lanes, count));

@@ -14,10 +14,9 @@ const StepLoops& chosen_step_loops(Order order) {
   return scalar_step_loops(order);
 }
 
-int threads_for_block(int targets, int terms) {
-  // Threads leave the sources in their own caches, which slows the stores that follow. The
-  // higher orders have more work to set against that.
-  const int least_threaded_targets = terms == 2 ? 8192 : 2048;
+int threads_for_block(int targets) {
+  // Threads leave the sources in their own caches, which slows the stores that follow.
+  constexpr int least_threaded_targets = 2048;
   constexpr double target_ns = 20;
   return targets < least_threaded_targets ? 1 : cpu::threads_for(target_ns * targets);
 }

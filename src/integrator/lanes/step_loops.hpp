@@ -28,7 +28,6 @@ const StepLoops& avx512_step_loops(Order order);
 /// Those of the CPU back end's instruction set, whichever device sums the forces.
 const StepLoops& chosen_step_loops(Order order);
 
-/// `terms` is half the order.
-int threads_for_block(int targets, int terms);
+int threads_for_block(int targets);
 
 }  // namespace kyoho
