@@ -103,6 +103,37 @@ TEST_CASE("lent tracers hit stars and escape as on the host", "[massless]") {
       0.02, 24);
 }
 
+TEST_CASE("tracers with radii of their own are let through a point star once", "[massless]") {
+  Particles stars = parse("1e-12 3 0 0 0 0 0\n");
+  add_volley(stars, {3, 0, 0}, 5e-3, 1, 0.03);
+  stars.radius().assign(stars.size(), 1e-2);
+  stars.radius()[0] = 0;
+  require_same_events(stars, softened_steps(1.0 / 128).set_collisions(Collisions::stop), 0.06, 12);
+}
+
+TEST_CASE("escapers among lent tracers count from the cluster's centre", "[massless]") {
+  Particles stars = with_tracers(parse("1 0 0 9 0 0 0\n"), 6);
+  for (int row = 1; row < stars.size(); ++row) stars.position()[row][2] += 9;
+  SECTION("tracers leave toward the origin") { add_volley(stars, {0, 0, -31}, 1, -100, 0.01); }
+  SECTION("a star leaves") { stars.add(1e-3, {0, 0, -30}, {0, 0, -100}); }
+  require_same_events(stars, softened_steps(1.0 / 128).set_escape_radius(40), 0.02, 1);
+}
+
+TEST_CASE("a tracer's steps are shortened in a deep passage, as on the host", "[massless]") {
+  Particles stars = parse("1 0 0 0 0 0 0\n");
+  // Its orbit is nearly a parabola.
+  stars.add(0, {1, 0, 0}, {0, 1.414, 0});
+  require_same_run(stars, {}, 0.5, Order::fourth, Precision::double_, 1e-13);
+}
+
+TEST_CASE("tracers in a cluster far out in a galaxy agree with the host's", "[massless][slow]") {
+  const Precision precision = GENERATE(Precision::double_single, Precision::double_);
+  Particles stars = with_tracers(cluster(34), 12);
+  for (Vec3& position : stars.position()) position[0] += 8000;
+  require_same_run(stars, softened_steps(1.0 / 16).add_field("logarithmic:v=200"), 0.07,
+                   Order::fourth, precision, precision == Precision::double_ ? 1e-10 : 1e-6);
+}
+
 TEST_CASE("a tracer beyond the range of floats is left to the host", "[massless]") {
   Particles stars = with_tracers(cluster(40), 20);
   stars.add(0, {1e20, 0, 0}, {0, 0, 0});
