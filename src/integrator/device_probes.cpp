@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "call/magnitude.hpp"
+
 namespace kyoho {
 namespace {
 
@@ -64,11 +66,10 @@ bool DeviceProbes::take_answers(StepBlock& block, int first, int count) {
 /// The device guards the range of its own stars, and these are none of them.
 bool DeviceProbes::fits_arithmetic(const StepBlock& block) const {
   if (state_.share.needs_double || state_.precision == Precision::double_) return true;
-  Scale scale = stars_.scale();
-  for (int i = 0; i < block.count; ++i) {
-    scale.position = std::max(scale.position, magnitude3(block.motion[0][i].data()));
-  }
-  return fits_float(scale, scale, state_.order);
+  const auto fits = [&](const Vec3& place) {
+    return magnitude3(place.data()) < magnitude(stars_.farthest_target());
+  };
+  return std::all_of(block.motion[0].begin(), block.motion[0].begin() + block.count, fits);
 }
 
 /// Sets the lists, and the nearest neighbour where it is one of `rows`.

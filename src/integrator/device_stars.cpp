@@ -74,15 +74,14 @@ int DeviceStars::read(int row) {
 }
 
 bool DeviceStars::open() {
-  scale_ = {};
+  Scale scale;
   for (const Schedule::Entry& entry : state_.schedule.queue) {
     const Source& star = state_.sources[entry.row];
-    scale_.include(Scale::of_source(star.position.data(), star.velocity.data(), star.mass,
-                                    state_.law.softening * state_.law.softening));
+    scale.include(Scale::of_source(star.position.data(), star.velocity.data(), star.mass,
+                                   state_.law.softening * state_.law.softening));
   }
   DeviceShare& share = state_.share;
-  if (share.on_device.empty() && !fits_float(scale_, scale_, state_.order))
-    share.needs_double = true;
+  if (share.on_device.empty() && !fits_float(scale, scale, state_.order)) share.needs_double = true;
   const Precision arithmetic = share.needs_double ? Precision::double_ : state_.precision;
   if (device_ && arithmetic == device_->options().precision) return true;
 
@@ -139,6 +138,13 @@ bool DeviceStars::split() {
   std::vector<Schedule::Entry>& queue = state_.schedule.queue;
   const auto has_gone = [&](const auto& entry) { return state_.share.is_on_device(entry.row); };
   queue.erase(std::remove_if(queue.begin(), queue.end(), has_gone), queue.end());
+  // It goes by the masses alone, so that it does not depend on when the run was looked at.
+  Scale masses;
+  for (const double mass : state_.mass) {
+    if (mass > 0)
+      masses.include(Scale::of_source(Vec3{}.data(), nullptr, state_.law.constant * mass, 0));
+  }
+  farthest_target_ = farthest_in_float(masses, state_.total_pull(), state_.order);
   return is_split_ = true;
 }
 

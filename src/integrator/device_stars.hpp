@@ -5,7 +5,6 @@
 #include <set>
 #include <vector>
 
-#include "call/scale.hpp"
 #include "integrator/groups.hpp"
 #include "integrator/loop_choice.hpp"
 
@@ -35,8 +34,8 @@ class DeviceStars {
   }
   /// For each row, whether it is a massive Hermite particle, wherever it is stepped.
   [[nodiscard]] std::vector<bool> massive_particles() const;
-  /// Of all the stars, as they were first loaded.
-  [[nodiscard]] const Scale& scale() const { return scale_; }
+  /// The greatest coordinate of a massless target that floats can serve.
+  [[nodiscard]] double farthest_target() const { return farthest_target_; }
 
   /// Returns false if the host loop is to take the run.
   bool split();
@@ -102,7 +101,7 @@ class DeviceStars {
   bool is_loaded_ = false;
   bool is_split_ = false;
 
-  Scale scale_;
+  double farthest_target_ = 0;
   std::vector<int> slots_;  ///< by row; -1 for a massless one
   std::vector<int> rows_;   ///< by slot; -1 for none
   std::set<int> held_;

@@ -36,4 +36,14 @@ loop::Encounters encounters_of(const IntegratorState& state) {
           std::cbrt(scales.heaviest_pull * scales.heaviest_pull)};
 }
 
+double farthest_in_float(const Scale& sources, double total_pull, Order order) {
+  for (int exponent = Scale::limit - 1; exponent >= -Scale::limit; --exponent) {
+    const double farthest = std::ldexp(1, exponent);
+    Scale scale = sources;
+    scale.include({magnitude(farthest), magnitude(std::sqrt(total_pull / farthest))});
+    if (fits_float(scale, scale, order)) return farthest;
+  }
+  return 0;
+}
+
 }  // namespace kyoho

@@ -9,19 +9,6 @@
 #include "integrator/point_forces.hpp"
 
 namespace kyoho {
-namespace {
-
-/// The greatest coordinate of a target among sources of this scale that floats can serve.
-double farthest_in_float(Scale scale, Order order) {
-  for (double farthest = std::ldexp(1, Scale::limit - 1); farthest > 0x1p-32; farthest /= 2) {
-    Scale with_target = scale;
-    with_target.position = std::max(scale.position, magnitude(farthest));
-    if (fits_float(with_target, with_target, order)) return farthest;
-  }
-  return 0;
-}
-
-}  // namespace
 
 bool MasslessInCluster::is_served() const {
   // The host would spend longer on predicting more stars than on most blocks.
@@ -48,7 +35,7 @@ Precision MasslessInCluster::describe_sources(massless::ClusterStep& step, Massl
   const bool is_split = stars_.is_split();
   const int order = static_cast<int>(state_.order);
   double* point = device.points(state_.schedule.size());
-  Scale scale = is_split ? stars_.scale() : Scale{};
+  Scale scale;
   for (const Schedule::Entry& entry : state_.schedule.queue) {
     // The device loop has every star, but not the size of a group that the host holds.
     if (is_split && groups_.at(entry.row) == nullptr) continue;
@@ -71,8 +58,10 @@ Precision MasslessInCluster::describe_sources(massless::ClusterStep& step, Massl
 
   const bool is_double = state_.precision == Precision::double_ || state_.share.needs_double ||
                          step.star_count + step.point_count <= most_in_double ||
-                         !fits_float(scale, scale, state_.order);
-  step.farthest = is_double ? GroupBody::never : farthest_in_float(scale, state_.order);
+                         (!is_split && !fits_float(scale, scale, state_.order));
+  step.farthest = is_double  ? GroupBody::never
+                  : is_split ? stars_.farthest_target()
+                             : farthest_in_float(scale, step.rules.total_pull, state_.order);
   return is_double ? Precision::double_ : Precision::double_single;
 }
 

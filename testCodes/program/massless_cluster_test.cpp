@@ -143,6 +143,34 @@ TEST_CASE("a tracer beyond the range of floats is left to the host", "[massless]
   CHECK_THAT(run.particles().velocity().back()[0], WithinRel(-1e-40 / 64, 1e-6));
 }
 
+TEST_CASE("a star that flies far off does not make tracers depend on a resume",
+          "[massless][slow]") {
+  Particles stars = with_tracers(cluster(40), 30);
+  stars.add(0.02, {4e4, 0, 0}, {1e8, 0, 0});
+  const Options options = on_gpu(Order::sixth, Precision::double_single);
+  Integrator unbroken = in_device_loop(stars, softened_steps(1.0 / 64), options);
+  unbroken.advance(0.01);
+  Integrator resumed = resumed_in_device_loop(unbroken);
+  for (Integrator* run : {&unbroken, &resumed}) run->advance(0.02);
+  CHECK(difference(resumed.particles(), unbroken.particles()) == 0);
+}
+
+TEST_CASE("a long run lends tracers while the host loop has the stars", "[massless][slow]") {
+  const Particles stars = with_tracers(cluster(40), 1100);
+  const IntegratorSettings settings = IntegratorSettings().set_max_step(1.0 / 1024);
+  Integrator host(stars, settings, on_cpu(Order::fourth));
+  host.advance(0.18);
+  REQUIRE(host.steps() > 200000);
+  Integrator lender(host.checkpoint(), on_gpu());
+  lender.advance(0.1815);
+  Integrator resumed(lender.checkpoint(), on_gpu());
+  for (Integrator* run : {&host, &lender, &resumed}) run->advance(0.183);
+  CHECK(lender.uses_device_loop());
+  CHECK(lender.steps() == host.steps());
+  CHECK(difference(lender.particles(), host.particles()) < 1e-10);
+  CHECK(difference(lender.particles(), resumed.particles()) == 0);
+}
+
 TEST_CASE("many tracers agree with the host's", "[massless][.gpu]") {
   const Order order = GENERATE(Order::fourth, Order::sixth, Order::eighth);
   const int stars = GENERATE(100, 3000);
