@@ -3,7 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
+#include "integrator/hermite.hpp"
+
 namespace kyoho {
+namespace {
+
+/// Whether a target is so near its nearest neighbour that the device would hand it over.
+bool is_in_encounter(const IntegratorState& state, const StepBlock& block, int target) {
+  if (!state.rules.regularise || block.nearest[target] < 0) return false;
+  const EncounterScales& scales = state.scales;
+  const double close = Hermite<4>::kyoho_close_distance(
+      state.sources[block.rows[target]].mass + state.sources[block.nearest[target]].mass,
+      scales.close_per_pull(), scales.least_close(0), scales.most_close());
+  return block.nearest_r2[target] < close * close;
+}
+
+}  // namespace
 
 std::uint64_t DeviceLoop::host_tick() const {
   return std::min(
@@ -101,8 +116,14 @@ void DeviceLoop::finish_block(const StepBlock& block) {
 void DeviceLoop::release_quiet_stars(const StepBlock& block) {
   std::vector<Schedule::Entry> released;
   for (int i = 0; i < block.count; ++i) {
-    if (probes_.is_close_to_another(i) || !groups_.is_left_alone(block.rows[i])) continue;
-    released.push_back(block.entries[i]);
+    const int row = block.rows[i];
+    if (!groups_.is_left_alone(row)) continue;
+    // A probe also reports a hard pair that is too wide for a group, which the device can step.
+    const int nearest = block.nearest[i];
+    const bool is_wide_pair = state_.rules.collisions == Collisions::none && nearest >= 0 &&
+                              groups_.at(row) == nullptr && groups_.at(nearest) == nullptr &&
+                              !is_in_encounter(state_, block, i);
+    if (is_wide_pair || !probes_.is_close_to_another(i)) released.push_back(block.entries[i]);
   }
   stars_.release(released);
 }
@@ -110,11 +131,13 @@ void DeviceLoop::release_quiet_stars(const StepBlock& block) {
 void DeviceLoop::count_hand_over(const StepBlock& block) {
   DeviceShare& share = state_.share;
   if (!stars_.is_split() && !share.is_resting) return;
-  const auto is_for_host = [&](int row) {
-    return stars_.is_split() || !groups_.is_left_alone(row);
-  };
-  if (std::any_of(block.rows.begin(), block.rows.begin() + block.count, is_for_host))
-    ++share.hand_overs;
+  for (int i = 0; i < block.count; ++i) {
+    if (stars_.is_split() || !groups_.is_left_alone(block.rows[i]) ||
+        is_in_encounter(state_, block, i)) {
+      ++share.hand_overs;
+      return;
+    }
+  }
 }
 
 void DeviceLoop::choose_loop_for_cycle() {

@@ -138,8 +138,8 @@ void HostLoop::step_block(std::uint64_t tick, double until) {
   if (collapse) report_collapse(massive_, *collapse);
   if (massless_collapse) report_collapse(massless_, *massless_collapse);
   changes_.note_after(massive_, now);
-  view_.watch_energy(massive_);
   device_.count_hand_over(massive_);
+  view_.watch_energy(massive_);
   if (is_split && !changes_.involve_stars()) device_.release_quiet_stars(massive_);
   if (!ends_cycle) return;
   if (is_split && state_.rules.has_fields() && !state_.groups.empty()) precess_sleeping_binaries();

@@ -268,6 +268,27 @@ TEST_CASE("the host loop takes the cycles of a perturbed binary, whoever looks",
   CHECK(difference(massive, unbroken.particles()) == 0);
 }
 
+TEST_CASE("the device steps a hard pair that is a group only at pericentre", "[.gpu]") {
+  Particles stars = cluster(1500);
+  const double mass = stars.mass()[0];
+  // It is beyond the distance at which a group parts, and the eccentricity is 0.7.
+  const double apocentre = 3.4 * mass;
+  const double speed = std::sqrt(0.3 * mass / (2 * apocentre));
+  stars.add(mass, {0, 20, -apocentre / 2}, {speed, 0, 0});
+  stars.add(mass, {0, 20, apocentre / 2}, {-speed, 0, 0});
+  constexpr double cycle = 1.0 / 16;
+  const IntegratorSettings settings = IntegratorSettings().set_max_step(cycle);
+  Integrator device(stars, settings, on_gpu());
+  for (int k = 1; k <= 4; ++k) {
+    device.advance((k - 0.5) * cycle);
+    CHECK(device.uses_device_loop());
+  }
+  Integrator host(stars, settings, on_cpu(Order::fourth));
+  host.advance(device.time());
+  CHECK(device.steps() == host.steps());
+  CHECK(difference(device.particles(), host.particles()) < 1e-6);
+}
+
 TEST_CASE("a launch that ends inside a block changes no bit", "[.gpu]") {
   const Particles stars = plummer(300000, 1);
   const IntegratorSettings settings = softened_steps(1.0 / 4096);
