@@ -20,7 +20,7 @@ bool LoopChoice::pays(const IntegratorState& state, int stars) const {
   // Below this, `auto` gives the host loop's blocks to the CPU, which ends them sooner.
   constexpr int least_beside_cpu = 256;
   // The pairs that a GPU sums while the host loop deals with one target; see docs/scaling.md.
-  constexpr double pairs_per_shared_target = 139000;
+  constexpr double pairs_per_shared_target = 130000;
   const auto gpus = static_cast<double>(choice_.devices.size());
   if (stars * (1 - 1 / gpus) > pairs_per_shared_target) return false;
   return stars >= (state.rules.regularise ? least_regularised
