@@ -1,4 +1,4 @@
-"""The manual's links, and the README's Python."""
+"""The manual's links and tables, and the README's Python."""
 
 import re
 from pathlib import Path
@@ -48,6 +48,12 @@ def test_a_missing_file_or_heading_is_found(tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_no_link_is_dead(page):
     assert dead_links(page) == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_rows_of_a_table_have_the_same_columns(page):
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", prose(page)):
+        assert len({len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}) == 1, table
 
 
 def test_the_readme_lists_every_page():
