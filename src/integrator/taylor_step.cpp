@@ -8,6 +8,22 @@ namespace {
 /// About what each term of a series is of the one before, over a step.
 constexpr double falloff = 0.16;
 
+/// How many entries of a perturber's motion may be used over a step. A perturber that takes far
+/// shorter steps than that, as beside a binary, has high derivatives that would fling it anywhere.
+/// So they are used only while their terms fall.
+int usable_derivatives(const Surroundings::Perturber& perturber, int known, double step) {
+  constexpr int always = 4;
+  if (known <= always) return known;
+  std::array<double, 8> term2{};
+  double per_derivative = 1;
+  for (int k = 1; k < known; ++k) {
+    per_derivative *= step / k;
+    term2[k] = squared(per_derivative * perturber.motion[k]);
+    if (k >= always && term2[k] > std::max(term2[k - 1], term2[k - 2])) return k;
+  }
+  return known;
+}
+
 }  // namespace
 
 void TaylorStep::list_pairs(const Group& group, const Surroundings& around, double tolerance,
@@ -16,6 +32,7 @@ void TaylorStep::list_pairs(const Group& group, const Surroundings& around, doub
   const int count = static_cast<int>(members.size());
   inner_.clear();
   outer_.clear();
+  derivatives_.clear();
   std::size_t used = 0;
   const auto add = [&](std::vector<Pair>& pairs, int first, int second, int needed, const Vec3& r) {
     pairs.push_back({first, second, needed, used});
@@ -40,8 +57,10 @@ void TaylorStep::list_pairs(const Group& group, const Surroundings& around, doub
 
   // A perturber's terms go on until they would move the members by less than the Hermite steps err.
   const double least = 1e3 * tolerance * group.pull / (widest2 * std::sqrt(widest2));
+  const double step = std::min(2 * falloff * unit_, group.limit - group.begin);
   for (std::size_t p = 0; p < around.perturbers.size(); ++p) {
     const Surroundings::Perturber& perturber = around.perturbers[p];
+    derivatives_.push_back(usable_derivatives(perturber, around.derivatives, step));
     const double d2 = std::max(squared(perturber.motion[0]) / 2, widest2 / 16);
     int needed = 2;
     for (double tide = perturber.pull / (d2 * std::sqrt(d2)) * (falloff * falloff);
@@ -95,7 +114,8 @@ double TaylorStep::expand(Group& group, const Surroundings& around, double toler
       if (pair.terms <= k) continue;
       const Surroundings::Perturber& perturber = around.perturbers[pair.second];
       if (k > 0) {
-        const Vec3 own = k < around.derivatives ? per_derivative * perturber.motion[k] : Vec3{};
+        const Vec3 own =
+            k < derivatives_[pair.second] ? per_derivative * perturber.motion[k] : Vec3{};
         terms_[pair.at + k].separation = own - term(pair.first, k);
       }
       accelerations_[pair.first] += perturber.pull * force_term(pair, k);

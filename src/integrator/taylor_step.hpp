@@ -35,6 +35,7 @@ class TaylorStep {
 
   std::vector<Pair> inner_;
   std::vector<Pair> outer_;
+  std::vector<int> derivatives_;  ///< for each perturber, the entries of its motion that are used
   std::vector<Term> terms_;
   std::vector<Vec3> accelerations_;
   double unit_ = 0;

@@ -210,6 +210,25 @@ TEST_CASE("a star that flies through the empty centre of a binary does not stall
   CHECK(difference(run.particles(), plainly_evolved(start, 0.125)) < 2e-4);
 }
 
+TEST_CASE("a wide group is not misled by a perturber that takes far shorter steps") {
+  const double start = GENERATE(0.001, 0.003, 0.011, 0.014);
+  CAPTURE(start);
+  Particles stars = plummer(70, 7);
+  const auto add_binary = [&](double first, double second, double height, double size) {
+    const double mass = first + second;
+    const double speed = std::sqrt(mass / size);
+    stars.add(first, {-size * second / mass, 3, height}, {0, -speed * second / mass, 0});
+    stars.add(second, {size * first / mass, 3, height}, {0, speed * first / mass, 0});
+  };
+  add_binary(0.03, 0.03, 0, 0.015);
+  add_binary(0.02, 0.01, 0.06, 5e-5);
+  // It feels each revolution of the tight binary as it flies past.
+  stars.add(0.01, {3e-4, 3 - start, 0.06}, {0, 6, 0});
+  Integrator run(stars, {}, on_cpu(Order::eighth));
+  run.advance(0.004);
+  CHECK(std::abs(run.energy_error()) < 2e-6);
+}
+
 TEST_CASE("large stars form no groups that are as wide as their spacing") {
   Particles stars = cluster(40);
   stars.radius().assign(40, 0.03);
