@@ -8,7 +8,8 @@
 namespace kyoho {
 namespace {
 
-/// Whether a target is so near its nearest neighbour that the device would hand it over.
+/// Whether a target is so near its nearest neighbour that the device would hand it over. Unlike
+/// `EncounterScales::close_distance`, the device's distance is not cut in a strong tide.
 bool is_in_encounter(const IntegratorState& state, const StepBlock& block, int target) {
   if (!state.rules.regularise || block.nearest[target] < 0) return false;
   const EncounterScales& scales = state.scales;
