@@ -144,10 +144,7 @@ KYOHO_DEVICE unsigned flags_of_pair(const LoopWorker<V>& worker, const LoopTarge
   bool is_close = least_r2 < close * close ||
                   S::kyoho_perturbs(least_r2, span2 * sqrt(span2), star.number(loop::star_pull),
                                     scales.typical_pull);
-  // The host needs the partner's mass to tell whether they are hard.
-  is_close |=
-      task == loop::Task::hold && (least_r2 < worker.system.command.reach2 ||
-                                   S::kyoho_is_hard_pair(least_r2, pull, scales.hard_per_pull));
+  is_close |= task == loop::Task::hold && least_r2 < worker.system.command.reach2;
   unsigned flags =
       S::kyoho_is_hard_pair(pair.r2, pull, scales.hard_per_pull) ? loop::flag_hard : 0U;
   if (scales.widest_radius > 0) {

@@ -117,14 +117,8 @@ void DeviceLoop::finish_block(const StepBlock& block) {
 void DeviceLoop::release_quiet_stars(const StepBlock& block) {
   std::vector<Schedule::Entry> released;
   for (int i = 0; i < block.count; ++i) {
-    const int row = block.rows[i];
-    if (!groups_.is_left_alone(row)) continue;
-    // A probe also reports a hard pair that is too wide for a group, which the device can step.
-    const int nearest = block.nearest[i];
-    const bool is_wide_pair = state_.rules.collisions == Collisions::none && nearest >= 0 &&
-                              groups_.at(row) == nullptr && groups_.at(nearest) == nullptr &&
-                              !is_in_encounter(state_, block, i);
-    if (is_wide_pair || !probes_.is_close_to_another(i)) released.push_back(block.entries[i]);
+    if (groups_.is_left_alone(block.rows[i]) && !probes_.is_close_to_another(i))
+      released.push_back(block.entries[i]);
   }
   stars_.release(released);
 }

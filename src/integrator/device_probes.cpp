@@ -57,8 +57,10 @@ bool DeviceProbes::take_answers(StepBlock& block, int first, int count) {
     }
     block.nearest_r2[i] = std::max(
         answer[loop::answer_nearest_r2] - state_.law.softening * state_.law.softening, 0.0);
-    block.nearest[i] = -1;
-    is_close_[i] = (static_cast<unsigned>(answer[loop::answer_flags]) & loop::flag_close) != 0;
+    const auto flags = static_cast<unsigned>(answer[loop::answer_flags]);
+    const bool is_hard = (flags & loop::flag_hard) != 0 && !block.is_massless;
+    block.nearest[i] = is_hard ? StepBlock::unnamed_hard_partner : -1;
+    is_close_[i] = (flags & loop::flag_close) != 0;
   }
   return std::isfinite(sum);
 }
@@ -80,8 +82,9 @@ void DeviceProbes::find_neighbours(StepBlock& block, double time,
   lists.ids.clear();
   lists.offsets.assign(1, 0);
   for (int i = 0; i < block.count; ++i) {
-    // A massless particle may be near a held group without being close to its centre.
-    const bool looks = is_close_[i] || (block.is_massless && !near_groups_.empty());
+    // A target may be near a member of a held group without being close to its centre.
+    const bool looks = is_close_[i] || block.nearest[i] == StepBlock::unnamed_hard_partner ||
+                       (block.is_massless && !near_groups_.empty());
     const std::size_t candidates = looks ? rows.size() : 0;
     while (places.size() < candidates) {
       places.push_back(state_.phase_at(rows[places.size()], time).position);

@@ -64,8 +64,12 @@ struct StepBlock {
   std::vector<FieldForce> field;              ///< empty without fields
   std::vector<double> noise;  ///< in the acceleration, beside rounding; empty without groups
 
+  /// The device loop names only the neighbours that the host holds. This stands for another that
+  /// makes a hard pair with the target.
+  static constexpr std::int32_t unnamed_hard_partner = -2;
+
   bool has_nearest = false;
-  std::vector<std::int32_t> nearest;  ///< a row, or -1
+  std::vector<std::int32_t> nearest;  ///< a row, or negative
   std::vector<double> nearest_r2;
 
   bool has_lists = false;

@@ -13,6 +13,16 @@ Particles with_massless(Particles stars) {
   return stars;
 }
 
+/// Its apocentre is beyond the distance at which a group parts, and its eccentricity is 0.7.
+Particles with_wide_hard_pair(Particles stars) {
+  const double mass = stars.mass()[0];
+  const double apocentre = 3.4 * mass;
+  const double speed = std::sqrt(0.3 * mass / (2 * apocentre));
+  stars.add(mass, {0, 20, -apocentre / 2}, {speed, 0, 0});
+  stars.add(mass, {0, 20, apocentre / 2}, {-speed, 0, 0});
+  return stars;
+}
+
 }  // namespace
 
 TEST_CASE("the two loops agree in every order and precision", "[slow]") {
@@ -44,6 +54,16 @@ TEST_CASE("the two loops agree through encounters, with massless particles") {
   // A binary's phase magnifies the rounding of its period.
   require_same_run(with_massless(cluster_with_encounters()), short_cycles(), after_encounters,
                    Order::fourth, Precision::double_, 1e-6);
+}
+
+TEST_CASE("a hard pair keeps its short steps while the host holds it as a binary's perturber") {
+  Particles stars = with_wide_hard_pair(cluster(70));
+  const double mass = stars.mass()[0];
+  const double speed = std::sqrt(mass / 0.01);
+  stars.add(mass, {0.2, 20, -0.0025}, {speed, 0, 0});
+  stars.add(mass, {0.2, 20, 0.0025}, {-speed, 0, 0});
+  require_same_run(stars, IntegratorSettings().set_max_step(1.0 / 16), 0.05, Order::fourth,
+                   Precision::double_, 1e-8);
 }
 
 TEST_CASE("looks, checkpoints and massless particles change no bit in the device loop", "[slow]") {
@@ -269,15 +289,12 @@ TEST_CASE("the host loop takes the cycles of a perturbed binary, whoever looks",
 }
 
 TEST_CASE("the device steps a hard pair that is a group only at pericentre", "[.gpu]") {
-  Particles stars = cluster(1500);
-  const double mass = stars.mass()[0];
-  // It is beyond the distance at which a group parts, and the eccentricity is 0.7.
-  const double apocentre = 3.4 * mass;
-  const double speed = std::sqrt(0.3 * mass / (2 * apocentre));
-  stars.add(mass, {0, 20, -apocentre / 2}, {speed, 0, 0});
-  stars.add(mass, {0, 20, apocentre / 2}, {-speed, 0, 0});
+  Particles stars = with_wide_hard_pair(cluster(1500));
   constexpr double cycle = 1.0 / 16;
-  const IntegratorSettings settings = IntegratorSettings().set_max_step(cycle);
+  const Collisions collisions = GENERATE(Collisions::none, Collisions::merge);
+  const IntegratorSettings settings =
+      IntegratorSettings().set_max_step(cycle).set_collisions(collisions);
+  if (collisions != Collisions::none) stars.radius().assign(stars.size(), 1e-7);
   Integrator device(stars, settings, on_gpu());
   for (int k = 1; k <= 4; ++k) {
     device.advance((k - 0.5) * cycle);

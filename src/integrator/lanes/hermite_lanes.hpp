@@ -120,13 +120,15 @@ struct HermiteLanes {
     return load(noise.data());
   }
 
-  /// The pulls of the nearest neighbours in some lanes, and NaN in the others.
+  /// The pulls of the nearest neighbours in some lanes, and NaN in the others. A partner that is
+  /// known to be hard counts as infinite.
   static HWY_INLINE Wide nearest_pulls(const Source* sources, const std::int32_t* nearest,
                                        unsigned lanes) {
     std::array<double, width> pulls;
     for (int lane = 0; lane < width; ++lane) {
       const bool is_wanted = (lanes >> lane & 1) != 0 && nearest[lane] >= 0;
       pulls[lane] = is_wanted ? sources[nearest[lane]].mass : NAN;
+      if (nearest[lane] == StepBlock::unnamed_hard_partner) pulls[lane] = INFINITY;
     }
     return load(pulls.data());
   }
