@@ -7,6 +7,9 @@ install(FILES include/kyoho/kernel_contract.h DESTINATION ${CMAKE_INSTALL_DATADI
 install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md CITATION.cff README.extended
   DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kyoho)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kyoho)
+# Where the manual's links look for them.
+install(DIRECTORY testCodes/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kyoho/testCodes
+  PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 if(KYOHO_PROGRAM)
   cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR
