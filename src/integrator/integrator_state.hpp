@@ -126,7 +126,7 @@ struct IntegratorState {
   void remove_row(int row);
   /// Whether the steps of these particles take note of their nearest neighbours.
   [[nodiscard]] bool follows_nearest(bool are_massless) const {
-    return are_massless || rules.regularise || rules.has_fields();
+    return are_massless || rules.regularise || rules.has_fields() || law.softening == 0;
   }
 
   // Unless said otherwise, the times below count from the start of the cycle.
