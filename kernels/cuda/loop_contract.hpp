@@ -77,7 +77,7 @@ struct Encounters {
   double most_close;
   double typical_pull;
   double heaviest_pull;
-  double widest_radius;      ///< 0 without collisions
+  double widest_radius;      ///< of any `star_radius`; 0 without collisions
   double heaviest_pull_2_3;  ///< to the power 2/3
 };
 

@@ -65,6 +65,21 @@ double hull_radius(const IntegratorState& state, const Groups& groups, int row, 
                                     : 2 * radius + 3 * state.scales.close_distance(group->pull, 0);
 }
 
+double lasting_radius(const IntegratorState& state, const Group& group) {
+  double widest = 0;
+  for (const Member& member : group.members) {
+    for_each_star(member.body,
+                  [&](const GroupBody& star) { widest = std::max(widest, star.radius); });
+  }
+  return state.scales.group_reach(group.pull, widest);
+}
+
+double widest_particle(const IntegratorState& state) {
+  const EncounterScales& scales = state.scales;
+  return state.groups.empty() ? scales.widest_radius
+                              : scales.group_reach(scales.heaviest_pull, scales.widest_radius);
+}
+
 double time_to_close(const Sphere& a, const Sphere& b) {
   const auto [r, v] = b.phase - a.phase;
   const double distance = length(r);
@@ -87,10 +102,7 @@ double time_to_touch(IntegratorState& state, const Sphere& a, const Sphere& b) {
 
 double contact_radius(const IntegratorState& state, const Groups& groups, int row, double speed,
                       double longest, double time) {
-  const double other =
-      state.scales.widest_radius +
-      (state.groups.empty() ? 0 : 6 * state.scales.close_distance(state.scales.heaviest_pull, 0));
-  return hull_radius(state, groups, row, time) + other + 1.25 * speed * longest;
+  return hull_radius(state, groups, row, time) + widest_particle(state) + 1.25 * speed * longest;
 }
 
 void keep_clear(IntegratorState& state, Groups& groups, StepBlock& block, double time,

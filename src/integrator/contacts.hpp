@@ -16,6 +16,12 @@ class Groups;
 /// A sphere about a Hermite particle's centre that holds all its stars.
 double hull_radius(const IntegratorState& state, const Groups& groups, int row, double time);
 
+/// A wider sphere, which serves for as long as the group has the same stars.
+double lasting_radius(const IntegratorState& state, const Group& group);
+
+/// The largest radius of any star, or `lasting_radius` of any group.
+double widest_particle(const IntegratorState& state);
+
 /// A time within which two spheres cannot touch, or 0 if they do.
 double time_to_close(const Sphere& a, const Sphere& b);
 

@@ -52,9 +52,10 @@ void DeviceStars::write(int row, int level) {
   record[loop::star_pull] = word_of(source.mass);
   record[loop::star_clock] = clock_of(source.time);
   record[loop::star_depth] = level + 1;
-  // A held group's size changes within its step, and the host holds whatever comes near it.
-  const bool is_held_group = level == held_level && groups_.at(row) != nullptr;
-  record[loop::star_radius] = word_of(is_held_group ? 0 : hull_radius(state_, groups_, row, 0));
+  // A held group's hull changes within its step, and a resumed run must write the same record.
+  const Group* held_group = level == held_level ? groups_.at(row) : nullptr;
+  record[loop::star_radius] = word_of(held_group != nullptr ? lasting_radius(state_, *held_group)
+                                                            : hull_radius(state_, groups_, row, 0));
   record[loop::star_span2] = word_of(level == held_level ? 0 : span2_of(row, 0));
   for (int k = 0; k < static_cast<int>(state_.order); ++k) {
     std::memcpy(record + loop::star_motion + 3 * k, (source.*source_motion[k]).data(),
@@ -260,8 +261,11 @@ void DeviceStars::hold(const std::vector<Schedule::Entry>& entries) {
   for (const auto& [row, level] : entries) {
     held_.insert(row);
     state_.share.on_device[row] = 0;
+    if (groups_.at(row) == nullptr) continue;
     groups_.wake(row, level);
-    if (groups_.at(row) != nullptr) widest_asleep_.reset();
+    widest_asleep_.reset();
+    // The device still has the size that it had in its sleep.
+    store_held(row);
   }
   state_.schedule.insert(entries, static_cast<int>(entries.size()));
 }

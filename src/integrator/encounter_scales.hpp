@@ -39,11 +39,19 @@ struct EncounterScales {
   /// Two bodies with this total pull and these radii form a group inside this distance.
   [[nodiscard]] double close_distance(double pull, double radii) const;
 
+  /// No star of a group with this pull reaches farther from its centre, if none is wider than
+  /// `star_radius`.
+  [[nodiscard]] double group_reach(double pull, double star_radius) const {
+    return star_radius + 6 * close_distance(pull, 2 * star_radius);
+  }
+
   /// A star perturbs a group if its distance cubed is below this times its pull. Leaving it out
   /// would change the energy by more than the least, or the group's force by a set share of itself.
+  /// Those estimates hold only from afar, so any star within three diameters perturbs it too.
   [[nodiscard]] double perturbing_volume(double pull, double reduced_pull, double diameter) const {
     return diameter * diameter *
-           std::max(reduced_pull / least_energy(), 2e5 * diameter / (pull * strictness));
+           std::max({reduced_pull / least_energy(), 2e5 * diameter / (pull * strictness),
+                     27 * diameter / typical_pull});
   }
 
   /// Whether a star is so far from a group that only the group's quadrupole matters.

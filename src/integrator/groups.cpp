@@ -332,9 +332,15 @@ double Groups::longest_step(int row, double time) {
   double fastest2 = 0;
   for (const int other : group.perturbers) {
     const Source& star = state_.sources[other];
-    const Vec3 position = star.position + (time - star.time) * star.velocity;
-    fastest2 = std::max(fastest2, squared_distance(star.velocity, centre.velocity) /
-                                      squared_distance(position, centre.position));
+    const Phase relative{star.position + (time - star.time) * star.velocity - centre.position,
+                         star.velocity - centre.velocity};
+    const double d2 = squared(relative.position);
+    fastest2 = std::max(fastest2, squared(relative.velocity) / d2);
+    // The centre also feels a star that passes close by one of the members.
+    for (const Member& member : group.members) {
+      const auto [r, v] = relative - member.phase;
+      if (4 * squared(r) < d2) fastest2 = std::max(fastest2, squared(v) / squared(r));
+    }
   }
   double step = 0.3 / std::sqrt(fastest2);
 

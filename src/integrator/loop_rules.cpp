@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "integrator/contacts.hpp"
+
 namespace kyoho {
 
 loop::Rules rules_of(const IntegratorState& state, double total_pull) {
@@ -25,10 +27,10 @@ loop::Encounters encounters_of(const IntegratorState& state) {
   const EncounterScales& scales = state.scales;
   const bool collides = state.rules.collisions != Collisions::none;
   // It is not 0 even if only massless particles have radii.
-  const double widest_radius = collides ? std::max(scales.widest_radius, 0x1p-100) : 0;
+  const double widest_radius = collides ? std::max(widest_particle(state), 0x1p-100) : 0;
   return {scales.hard_per_pull(),
           scales.close_per_pull(),
-          scales.least_close(state.rules.regularise ? 2 * widest_radius : 0),
+          scales.least_close(state.rules.regularise && collides ? 2 * scales.widest_radius : 0),
           scales.most_close(),
           scales.typical_pull,
           scales.heaviest_pull,

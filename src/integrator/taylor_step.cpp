@@ -58,10 +58,20 @@ void TaylorStep::list_pairs(const Group& group, const Surroundings& around, doub
   // A perturber's terms go on until they would move the members by less than the Hermite steps err.
   const double least = 1e3 * tolerance * group.pull / (widest2 * std::sqrt(widest2));
   const double step = std::min(2 * falloff * unit_, group.limit - group.begin);
+  longest_ = GroupBody::never;
   for (std::size_t p = 0; p < around.perturbers.size(); ++p) {
     const Surroundings::Perturber& perturber = around.perturbers[p];
     derivatives_.push_back(usable_derivatives(perturber, around.derivatives, step));
-    const double d2 = std::max(squared(perturber.motion[0]) / 2, widest2 / 16);
+    double d2 = std::max(squared(perturber.motion[0]) / 2, widest2 / 16);
+    // One that passes among the members has a faster pull than its short series can show.
+    for (const Member& member : members) {
+      const double r2 = squared_distance(perturber.motion[0], member.phase.position);
+      if (r2 >= widest2) continue;
+      const double speed2 = std::max(squared_distance(perturber.motion[1], member.phase.velocity),
+                                     perturber.pull / std::sqrt(r2));
+      longest_ = std::min(longest_, falloff * std::sqrt(r2 / speed2));
+      d2 = std::min(d2, r2);
+    }
     int needed = 2;
     for (double tide = perturber.pull / (d2 * std::sqrt(d2)) * (falloff * falloff);
          tide > least && needed < terms - 2; tide *= falloff) {
@@ -153,7 +163,7 @@ double TaylorStep::expand(Group& group, const Surroundings& around, double toler
     }
     reach = std::min(reach, std::pow(tolerance * tolerance / largest2, 0.5 / k));
   }
-  return reach * unit_;
+  return std::min(reach * unit_, longest_);
 }
 
 }  // namespace kyoho

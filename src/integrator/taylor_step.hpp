@@ -38,6 +38,7 @@ class TaylorStep {
   std::vector<int> derivatives_;  ///< for each perturber, the entries of its motion that are used
   std::vector<Term> terms_;
   std::vector<Vec3> accelerations_;
+  double longest_ = 0;  ///< the step that the perturbers among the members allow
   double unit_ = 0;
 };
 

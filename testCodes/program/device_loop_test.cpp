@@ -121,6 +121,27 @@ TEST_CASE("the two loops find the same collisions") {
   require_same_events(stars, settings, 0.005, is_softened ? 2 : 3);
 }
 
+TEST_CASE("the device loop finds a contact with a light member of a group") {
+  require_same_events(crossing_in_a_disc(0), IntegratorSettings().set_collisions(Collisions::merge),
+                      1.6, 1);
+}
+
+TEST_CASE("the device loop finds a fast star's contact with a member of a perturbed binary") {
+  Particles stars = cluster(24);
+  for (int row = 0; row < 24; ++row) stars.mass()[row] = row < 10 ? 0.1 : 2e-4;
+  stars.add(4e-4, {100 - 1.5e-4 / 11, 0, 0}, {0, -0.193, 0});
+  stars.add(4e-5, {100 + 1.5e-3 / 11, 0, 0}, {0, 1.93, 0});
+  stars.add(2e-4, {100, 0.012, 0}, {0, 0, 0.22});
+  const double when = GENERATE(0.0255, 0.036);
+  Integrator aim(stars, {}, on_cpu(Order::fourth));
+  aim.advance(when);
+  const Vec3 target = aim.particles().position()[25];
+  // It crosses all the binary's surroundings within one step of its centre.
+  stars.add(1e-8, {target[0], target[1], target[2] - 400 * when}, {0, 0, 400});
+  stars.radius().assign(stars.size(), 1e-5);
+  require_same_events(stars, IntegratorSettings().set_collisions(Collisions::merge), 0.04, 1);
+}
+
 TEST_CASE("contacts at the edges of the device loop's work") {
   const auto [what, rows, softening, longest, events] =
       GENERATE(table<std::string, std::string, double, double, int>({

@@ -229,6 +229,23 @@ TEST_CASE("a wide group is not misled by a perturber that takes far shorter step
   CHECK(std::abs(run.energy_error()) < 2e-6);
 }
 
+TEST_CASE("a light member of a group is deflected by a light body that passes it") {
+  const Order order = GENERATE(Order::fourth, Order::sixth, Order::eighth);
+  const double miss = GENERATE(0.0, 1e-3, 1e-2);
+  CAPTURE(order, miss);
+  const Particles start = crossing_in_a_disc(miss);
+  // Only that passage takes the member out of the plane.
+  const double expected = plainly_evolved(start, 1.6).velocity()[1][2];
+  CHECK_THAT(regularised(start, 1.6, order).velocity()[1][2],
+             WithinRel(expected, order == Order::fourth ? 0.2 : 0.01));
+}
+
+TEST_CASE("Hermite steps alone follow a passage of two light bodies beside a heavy one") {
+  Integrator run(crossing_in_a_disc(0), unregularised().set_eta(0.1), on_cpu(Order::eighth));
+  run.advance_briefly(1.6);
+  CHECK(run.time() == 1.6);
+}
+
 TEST_CASE("large stars form no groups that are as wide as their spacing") {
   Particles stars = cluster(40);
   stars.radius().assign(40, 0.03);

@@ -52,6 +52,25 @@ Particles flight_through_a_binary(double miss) {
   return start;
 }
 
+Particles crossing_in_a_disc(double miss) {
+  constexpr double light = 1e-8;
+  Particles disc;
+  const auto add_on_circle = [&](double mass, double r, double angle) {
+    const Vec3 unit{std::cos(angle), std::sin(angle), 0};
+    disc.add(mass, {r * unit[0], r * unit[1], 0},
+             {-unit[1] / std::sqrt(r), unit[0] / std::sqrt(r), 0});
+  };
+  disc.add(1, {}, {});
+  disc.add(light, {0.3, 0, 0}, {0, std::sqrt(5.0), 0});
+  add_on_circle(1e-3, 4, 1);
+  for (int k = 0; k < 14; ++k) add_on_circle(light, 6 + 0.6 * k, 2.4 * k);
+  disc.add(light, {0.06455356738, miss - 0.00321762641, -0.89655397905},
+           {-1.05071400101, 0.05237208808, -0.07584133522});
+  disc.radius().assign(disc.size(), 0);
+  disc.radius()[1] = disc.radius().back() = 1e-3;
+  return disc;
+}
+
 Particles eventful_cluster() {
   Particles stars = cluster_with_binaries(300, 4);
   for (int k = 0; k < 8; ++k) {

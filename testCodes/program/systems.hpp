@@ -26,6 +26,10 @@ Particles cluster_with_binaries(int count, int pairs);
 /// A small cluster, in which a star misses the centre of a binary by so much before t = 1/8.
 Particles flight_through_a_binary(double miss);
 
+/// A sun and a disc of very light bodies. Row 1 forms a group with the sun, and at t = 1.4 the last
+/// row passes it at about this distance. Those two have radii of 1e-3.
+Particles crossing_in_a_disc(double miss);
+
 /// A cluster with binaries, radii and massless particles, large enough to be dealt to two ranks.
 /// Two stars and a massless particle hit others before t = 0.1, and a few lie beyond a radius of 6.
 Particles eventful_cluster();
