@@ -79,8 +79,11 @@ int ParticleChanges::merge(const Contact& contact) {
 
 bool ParticleChanges::resolve_in_group(const Contact& contact) {
   const Action action = outcomes_.decide(contact);
-  if (action == Action::remove) merge(contact);
-  return action == Action::stop;
+  if (action != Action::remove) return action == Action::stop;
+  merge(contact);
+  // The device loop knows a group by the radius of its widest star, which has grown.
+  forces_.store(contact.particles[0]);
+  return false;
 }
 
 /// Returns the targets' time scales.

@@ -142,6 +142,29 @@ TEST_CASE("the device loop finds a fast star's contact with a member of a pertur
   require_same_events(stars, IntegratorSettings().set_collisions(Collisions::merge), 0.04, 1);
 }
 
+TEST_CASE("a checkpoint just after a merger inside a group changes no bit") {
+  Particles stars = cluster(14);
+  for (int row = 0; row < 14; ++row) stars.mass()[row] = row < 4 ? 0.25 : 2e-5;
+  stars.add(1e-4, {4.99832779, 0, 0}, {0, 0.01, 0});
+  stars.add(1e-4, {5.00167221, 0, 0}, {0, -0.01, 0});
+  // The device hands this star over only once the merger has widened the group's radius.
+  stars.add(2e-5, {5, 0.112, 0}, {0.044, 0, 0});
+  stars.radius().assign(stars.size(), 0);
+  stars.radius()[14] = stars.radius()[15] = 1e-3;
+  const IntegratorSettings settings =
+      IntegratorSettings().set_max_step(0x1p-13).set_collisions(Collisions::merge);
+  Integrator unbroken = in_device_loop(stars, settings);
+  unbroken.advance(0.01145);
+  REQUIRE(unbroken.particles().size() == stars.size() - 1);
+  Integrator resumed = resumed_in_device_loop(unbroken);
+  for (const double time : {0.01148, 0.0116, 0.02}) {
+    unbroken.advance(time);
+    resumed.advance(time);
+    const bool is_same = resumed.checkpoint().bytes() == unbroken.checkpoint().bytes();
+    CHECK(is_same);
+  }
+}
+
 TEST_CASE("contacts at the edges of the device loop's work") {
   const auto [what, rows, softening, longest, events] =
       GENERATE(table<std::string, std::string, double, double, int>({
