@@ -137,7 +137,7 @@ void DeviceLoop::count_hand_over(const StepBlock& block) {
 
 void DeviceLoop::choose_loop_for_cycle() {
   // A hand-over costs about what the device saves on so many steps.
-  constexpr std::int64_t steps_per_hand_over = 100;
+  constexpr std::int64_t steps_per_hand_over = 200;
   DeviceShare& share = state_.share;
   const std::int64_t hand_overs = std::exchange(share.hand_overs, 0);
   share.is_resting = false;

@@ -14,8 +14,7 @@ Particles with_massless(Particles stars) {
 }
 
 /// Its apocentre is beyond the distance at which a group parts, and its eccentricity is 0.7.
-Particles with_wide_hard_pair(Particles stars) {
-  const double mass = stars.mass()[0];
+Particles with_wide_hard_pair(Particles stars, double mass) {
   const double apocentre = 3.4 * mass;
   const double speed = std::sqrt(0.3 * mass / (2 * apocentre));
   stars.add(mass, {0, 20, -apocentre / 2}, {speed, 0, 0});
@@ -57,7 +56,7 @@ TEST_CASE("the two loops agree through encounters, with massless particles") {
 }
 
 TEST_CASE("a hard pair keeps its short steps while the host holds it as a binary's perturber") {
-  Particles stars = with_wide_hard_pair(cluster(70));
+  Particles stars = with_wide_hard_pair(cluster(70), 1.0 / 70);
   const double mass = stars.mass()[0];
   const double speed = std::sqrt(mass / 0.01);
   stars.add(mass, {0.2, 20, -0.0025}, {speed, 0, 0});
@@ -333,7 +332,7 @@ TEST_CASE("the host loop takes the cycles of a perturbed binary, whoever looks",
 }
 
 TEST_CASE("the device steps a hard pair that is a group only at pericentre", "[.gpu]") {
-  Particles stars = with_wide_hard_pair(cluster(1500));
+  Particles stars = with_wide_hard_pair(cluster(3000), 1.0 / 1500);
   constexpr double cycle = 1.0 / 16;
   const Collisions collisions = GENERATE(Collisions::none, Collisions::merge);
   const IntegratorSettings settings =
